@@ -1,0 +1,81 @@
+"""Build the design matrix from `model['fixed']`. A term is a column's name, never a formula."""
+
+from collections import Counter
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .columns import categories, column, numbers, require
+from .errors import refusal
+from .model import INTERCEPT
+
+MAX_ROWS = 5_000_000
+MAX_COEFFICIENTS = 100
+MAX_CELLS = 100_000_000
+KEEPS_INTERCEPT = {"1": True, "0": False, "-1": False}
+
+
+def build_design(
+    terms: object, data: Any, response: pd.Series, observed: np.ndarray
+) -> tuple[np.ndarray, tuple[str, ...]]:
+    """The matrix and its labels, for the rows whose response is observed."""
+    intercept, names = _read_terms(terms, data)
+    labels = [INTERCEPT] * intercept
+    columns = [np.ones(observed.sum())] * intercept
+    spans_constant = intercept
+    for name in names:
+        series = column(data, name, like=response)
+        levels = categories(series)
+        if levels is None:
+            values = numbers(series)
+            require(np.isfinite(values) | ~observed, series, "finite and not missing")
+            labels.append(str(name))
+            columns.append(values[observed])
+        else:
+            require((levels.codes >= 0) | ~observed, series, "present in every row")
+            levels = levels[observed].remove_unused_categories()
+            # As in R, the first level is the baseline once the design can express a constant.
+            codes = range(spans_constant, len(levels.categories))
+            if not codes:
+                raise refusal(f"{series.name} has one level only, so it has no effect to estimate")
+            _check_size(len(levels), len(labels) + len(codes), f" with the levels of {series.name}")
+            labels += [f"{name}_{levels.categories[code]}" for code in codes]
+            columns += [levels.codes == code for code in codes]
+            spans_constant = True
+        _check_size(len(columns[0]), len(labels))
+    if not labels:
+        raise refusal("the model has no coefficients: it needs an intercept or a term")
+    [(label, count)] = Counter(labels).most_common(1)
+    if count > 1:
+        raise refusal(f"two coefficients would share the label {label!r}; rename a column")
+    return np.array(columns, dtype=float).T, tuple(labels)
+
+
+def _read_terms(terms: object, data: Any) -> tuple[bool, list[Hashable]]:
+    """Whether there is an intercept, and the names of the columns, each once."""
+    if not isinstance(terms, list | tuple | pd.Index | np.ndarray):
+        raise refusal(f"model['fixed'] must be a list, such as ['1', 'x'], not {terms!r}")
+    switches, names = set(), []
+    for term in terms:
+        if not pd.api.types.is_hashable(term):
+            raise refusal(f"a term must be a column's name, not {term!r}")
+        if str(term) in KEEPS_INTERCEPT and term not in data:
+            switches.add(KEEPS_INTERCEPT[str(term)])
+        elif term in KEEPS_INTERCEPT:
+            raise refusal(f"{term!r} is both a column and a switch for the intercept; rename it")
+        elif str(term) == INTERCEPT and term in data:
+            raise refusal(f"the label {INTERCEPT!r} is the intercept's own; rename that column")
+        else:
+            names.append(term)
+    if len(switches) > 1:
+        raise refusal("model['fixed'] both asks for the intercept and removes it")
+    return False not in switches, list(dict.fromkeys(names))
+
+
+def _check_size(rows: int, coefficients: int, cause: str = "") -> None:
+    if coefficients > MAX_COEFFICIENTS:
+        raise refusal(f"the model passes the limit of {MAX_COEFFICIENTS} coefficients{cause}")
+    if rows * coefficients > MAX_CELLS:
+        raise refusal(f"the design matrix passes the limit of {MAX_CELLS:,} cells{cause}")

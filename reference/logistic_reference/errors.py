@@ -1,0 +1,51 @@
+"""The one error of the package, and the checks that many arguments share."""
+
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+class PyINLAError(ValueError):
+    """A call that is invalid, or whose answer does not exist or cannot be computed."""
+
+
+def refusal(cause: str) -> PyINLAError:
+    return PyINLAError(f"pyinla safety check: {cause}")
+
+
+def unknown(kind: str, name: object, known: Collection[object]) -> PyINLAError:
+    """The refusal of a name, with the nearest known one or else the choices."""
+    choices = {str(choice).lower(): choice for choice in known}
+    if nearest := get_close_matches(str(name).lower(), choices, n=1):
+        return refusal(f"unknown {kind} {name!r}; did you mean {choices[nearest[0]]!r}?")
+    listed = ", ".join(map(repr, list(known)[:12])) + (", ..." if len(known) > 12 else "")
+    return refusal(f"unknown {kind} {name!r}; the choices are: {listed or 'none'}")
+
+
+def options(given: object, where: str, keys: Collection[str]) -> dict[str, Any]:
+    """A copy of a dict of options with only known keys. None means left out, at either level."""
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping):
+        raise refusal(f"{where} must be a dict, not {type(given).__name__}")
+    for key in given:
+        if key not in keys:
+            raise unknown(f"{where} key", key, keys)
+    return {key: value for key, value in given.items() if value is not None}
+
+
+def positive(values: ArrayLike, name: str) -> np.ndarray:
+    array = np.asarray(values, dtype=float)
+    if not np.all(np.isfinite(array) & (array > 0)):
+        raise refusal(f"{name} must be finite and strictly positive")
+    return array
+
+
+def probability(values: ArrayLike) -> np.ndarray:
+    array = np.asarray(values, dtype=float)
+    if np.any((array < 0) | (array > 1)):
+        raise refusal("a probability must be from 0 to 1")
+    return array
