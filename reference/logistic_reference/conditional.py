@@ -86,7 +86,7 @@ def gaussians_at(model: Model, theta: np.ndarray, mean: np.ndarray, root: np.nda
         if not len(active):
             break
     # Triangular roots vary smoothly with θ, so they can be interpolated.
-    upper = np.linalg.qr(root.mT, mode="r")
+    upper = np.linalg.qr(root.mT).R
     return Gaussians(
         theta, mean, upper.mT * np.sign(np.einsum("kii->ki", upper))[:, None], log_evidence
     )

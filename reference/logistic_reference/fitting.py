@@ -1,17 +1,21 @@
 """The fit, from the call to the result."""
 
+import math
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from .building import build_model
 from .errors import PyINLAError
-from .importance import Points, draw
-from .marginals import Marginal, density, estimate, excess_weights, mixture_marginal
+from .importance import draw, recentre
+from .marginals import coefficient, precision
 from .mixture import approximate
 from .model import Model
-from .result import COLUMNS, PRECISION, Result
+from .result import Result
+
+MAX_POINTS = 2**21
+MAX_COORDINATES = 2**24  # points × coefficients, which bounds the memory
+MAX_EVALUATIONS = 2**32  # points × rows, which bounds the time
 
 
 def pyinla(
@@ -38,35 +42,30 @@ def pyinla(
     )
 
 
-@np.errstate(all="ignore")
+@np.errstate(all="ignore")  # far from the posterior, overflow to a density of 0 is the right answer
 def fit(model: Model) -> Result:
+    """The posterior to within the tolerance, or an error. The same model gives the same digits."""
     mixture = approximate(model)
-    size = len(model.labels)
-    marginals = [mixture_marginal(mixture, j) for j in range(size)]
-    tau = np.exp(mixture.parts.theta)
-    free = model.pinned_theta is None
-    if free:
-        marginals.append(Marginal(tau, np.exp(mixture.log_mass)))
-    count = 2 ** int(np.clip(np.log2(2**18 / len(model.design)), 7, 11))
-    points = draw(model, mixture, 0, count)
+    rows, size = model.design.shape
+    # Many rows make each point dear, but also leave the points less to correct.
+    count = _power_of_two(np.clip(2**17 / rows, 2**7, 2**11))
+    most = _power_of_two(min(MAX_POINTS, MAX_COORDINATES / size, MAX_EVALUATIONS / rows))
     while True:
-        excess = excess_weights(points)
-        values = [*points.beta.T, tau[points.part]]
-        corrections = [m.corrections(v, excess) for m, v in zip(marginals, values, strict=False)]
-        summaries, errors = zip(*map(estimate, marginals, corrections), strict=True)
-        if np.max(errors) < 0.2:
-            break
-        if count >= 2**20:
-            raise PyINLAError("the posterior could not be computed to within 0.01 SD")
-        more = draw(model, mixture, count, 2 * count)
-        points = Points(*map(np.concatenate, zip(points, more, strict=True)))
-        count *= 2
-    frames, modes = zip(*map(density, marginals, corrections, summaries), strict=True)
-    table = np.column_stack([summaries, modes])
-    hyper = [PRECISION] * free
-    return Result(
-        pd.DataFrame(table[:size], list(model.labels), COLUMNS),
-        pd.DataFrame(table[size:], hyper, COLUMNS),
-        dict(zip(model.labels, frames[:size], strict=True)),
-        dict(zip(hyper, frames[size:], strict=True)),
-    )
+        points = draw(model, mixture, count)
+        marginals = [coefficient(mixture, points, j) for j in range(size)]
+        if model.pinned_theta is None:
+            marginals.append(precision(mixture, points))
+        error = np.max([marginal.error for marginal in marginals])
+        if error <= 1:
+            return Result.of(model.labels, marginals)
+        if count >= most:
+            raise PyINLAError(
+                "the posterior is too far from Gaussian to compute within 0.01 SD; this happens "
+                "with separated data or few rows for each term, and firmer priors help"
+            )
+        mixture = recentre(mixture, points)
+        count = min(count * (2 if error < 1.5 else 4), most)
+
+
+def _power_of_two(at_least: float) -> int:
+    return 2 ** math.ceil(math.log2(at_least))

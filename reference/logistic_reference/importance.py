@@ -12,50 +12,61 @@ from .model import Model
 
 REPLICATES = 8  # independent sequences: their disagreement measures the error
 DEGREES = 6  # of the Student t, whose tails cover those of any log-concave posterior
-BATCH = 128
+BATCH = 256
 
 
 class Points(NamedTuple):
-    """Point i belongs to replicate i % REPLICATES."""
+    """Weighted points. Point i belongs to replicate i % REPLICATES."""
 
     part: np.ndarray  # which θ of the mixture
     z: np.ndarray  # β in the standard units of that part
     beta: np.ndarray
-    log_true: np.ndarray  # log(posterior / proposal)
-    log_mixture: np.ndarray  # log(mixture / proposal)
+    weight: np.ndarray  # under the posterior
+    excess: np.ndarray  # that weight less the one under the mixture: 0 where the mixture is right
 
 
-def draw(model: Model, mixture: Mixture, start: int, stop: int) -> Points:
-    """Points start to stop of one fixed sequence."""
+def draw(model: Model, mixture: Mixture, count: int) -> Points:
     parts, size = mixture.parts, len(model.labels)
-    uniform, z = (_kept_points if stop <= 2**13 else _standard_points)(size, start, stop)
+    uniform, z = (_kept_points if count * size <= 2**17 else _standard_points)(count, size)
     # A θ that has little mass but adds much to a variance is visited more often.
     chance = scipy.special.softmax(mixture.log_mass + leverage(parts, mixture.log_mass))
-    part = np.minimum(np.searchsorted(np.cumsum(chance), uniform), len(chance) - 1)
-    beta, log_true = np.empty_like(z), np.empty(len(z))
-    for first in range(0, len(z), BATCH):
+    part = np.searchsorted(np.cumsum(chance)[:-1], uniform)
+
+    beta, log_true = np.empty_like(z), np.empty(count)
+    for first in range(0, count, BATCH):
         batch = slice(first, first + BATCH)
         chosen = parts.take(part[batch])
         beta[batch] = chosen.mean + np.einsum("kij,kj->ki", chosen.root, z[batch])
         log_true[batch] = log_posterior(model, beta[batch], chosen.theta)
-    log_true += (mixture.log_prior_mass + np.log(np.einsum("kii->ki", parts.root)).sum(1))[part]
-    radius = np.einsum("ki,ki->k", z, z)
-    log_proposal = np.log(chance[part]) - (DEGREES + size) / 2 * np.log1p(radius / DEGREES)
-    log_mixture = mixture.log_mass[part] - radius / 2
-    return Points(part, z, beta, log_true - log_proposal, log_mixture - log_proposal)
+    log_true += (mixture.log_prior_mass + np.linalg.slogdet(parts.root)[1])[part]
+
+    square = np.einsum("ki,ki->k", z, z)
+    log_proposal = np.log(chance)[part] - (DEGREES + size) / 2 * np.log1p(square / DEGREES)
+    weight = scipy.special.softmax(log_true - log_proposal)
+    rough = scipy.special.softmax(mixture.log_mass[part] - square / 2 - log_proposal)
+    return Points(part, z, beta, weight, weight - rough)
 
 
-def _standard_points(size: int, start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
-    """A uniform that picks θ, and a Student t vector, from scrambled Sobol sequences."""
-    cube = np.empty(((stop - start) // REPLICATES, REPLICATES, size + 2))
-    for seed in range(REPLICATES):
-        engine = scipy.stats.qmc.Sobol(size + 2, rng=seed)
-        if start:
-            engine.fast_forward(start // REPLICATES)
-        cube[:, seed] = engine.random(len(cube)) + 2.0**-31
-    flat = cube.reshape(-1, size + 2)
-    stretch = np.sqrt(DEGREES / scipy.special.chdtri(DEGREES, flat[:, -2]))
-    return flat[:, -1], scipy.special.ndtri(flat[:, :size]) * stretch[:, None]
+def recentre(mixture: Mixture, points: Points) -> Mixture:
+    """Move and stretch every part alike, towards the moments that the points found."""
+    z, parts = points.z, mixture.parts
+    shift = points.excess @ z
+    change = (z.T * points.excess) @ z - np.outer(shift, shift)
+    # A covariance learnt from few effective points is mostly noise.
+    trust = 1 / (1 + len(shift) * np.sum(points.excess**2))
+    values, vectors = np.linalg.eigh(change)
+    stretch = vectors * np.sqrt(np.maximum(1 + trust * values, 1 / 4))
+    moved = parts._replace(mean=parts.mean + parts.root @ shift * trust, root=parts.root @ stretch)
+    return mixture._replace(parts=moved)
+
+
+def _standard_points(count: int, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """Uniforms that pick θ, and Student t vectors, from scrambled Sobol sequences."""
+    engines = (scipy.stats.qmc.Sobol(size + 2, rng=count + i) for i in range(REPLICATES))
+    cube = np.hstack([engine.random(count // REPLICATES) for engine in engines])
+    cube = cube.reshape(count, size + 2) + 2.0**-31  # Sobol points can be exactly 0
+    stretch = np.sqrt(DEGREES / scipy.special.chdtri(DEGREES, cube[:, -2]))
+    return cube[:, -1], scipy.special.ndtri(cube[:, :size]) * stretch[:, None]
 
 
 _kept_points = lru_cache(maxsize=32)(_standard_points)

@@ -1,9 +1,9 @@
-"""Step 4. Each marginal is the mixture's, known exactly, plus the correction the points found."""
+"""Step 4. Each marginal is the mixture's, known exactly, plus the excess that the points found."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-import pandas as pd
 import scipy
 
 from .errors import PyINLAError
@@ -11,94 +11,95 @@ from .importance import REPLICATES, Points
 from .mixture import Mixture
 
 LEVELS = np.array([0.025, 0.5, 0.975])
-TOLERANCE = np.array([0.01, 0.01, 0.02, 0.02, 0.02])  # in SDs: mean, SD, then the quantiles
+TOLERANCE = np.array([0.01, 0.01, 0.02, 0.02, 0.02])  # in posterior SDs: mean, SD, quantiles
+STANDARD_ERRORS = 5  # that must fit within the tolerance
 GRID = 400
 # Standard scores from −33 to 33, dense near 0, in an order that mixes them evenly.
 SCORES = 2 * np.sinh(7 * (np.arange(8 * GRID) * (np.sqrt(5) - 1) / 2 % 1) - 3.5)
 
 
-class Marginal(NamedTuple):
-    """One quantity's distribution, as masses on a grid."""
+@dataclass(frozen=True)
+class Marginal:
+    """One quantity's distribution, as masses in the cells around the grid points x."""
 
     x: np.ndarray
-    mass: np.ndarray  # under the mixture
+    rough: np.ndarray  # under the mixture
+    excess: np.ndarray  # one row for each replicate
 
-    def corrections(self, values: np.ndarray, excess: np.ndarray) -> np.ndarray:
-        """The excess weight that falls on each grid point, one row for each replicate."""
-        cell = np.searchsorted(_edges(self.x)[1:-1], values) * REPLICATES
-        cell += np.arange(len(values)) % REPLICATES
-        return np.bincount(cell, excess, len(self.x) * REPLICATES).reshape(-1, REPLICATES).T
+    @cached_property
+    def mass(self) -> np.ndarray:
+        return self.rough + self.excess.sum(axis=0)
+
+    @cached_property
+    def summary(self) -> np.ndarray:
+        return _summaries(self.x, self.mass[None])[0]
+
+    @property
+    def error(self) -> float:
+        """The summary's worst error, by the jackknife over replicates; 1 is the most allowed."""
+        others = self.mass + self.excess.mean(axis=0) - self.excess
+        others /= others.sum(axis=1, keepdims=True)
+        standard_error = _summaries(self.x, others).std(axis=0, ddof=1) * np.sqrt(REPLICATES)
+        return np.max(STANDARD_ERRORS * standard_error / self.summary[1] / TOLERANCE)
+
+    def density(self) -> tuple[np.ndarray, np.ndarray]:
+        """The smoothest curve (x, y) that agrees with the summary."""
+        x, widths = self.x, np.diff(_edges(self.x))
+        mean, sd, low, _, high = self.summary
+        widest = np.count_nonzero((low < x) & (x < high)) / 16 + 1
+        for bandwidth in np.geomspace(widest, 0.2, 10):
+            excess, cells = scipy.ndimage.gaussian_filter1d(
+                [self.excess.sum(axis=0), widths], bandwidth
+            )
+            y = np.maximum(self.rough / widths + excess / cells, 0)
+            y /= y @ widths
+            if np.abs(_summaries(x, y * widths[None]) - self.summary).max() < 0.015 * sd:
+                shown = np.flatnonzero(y * widths * (1 + ((x - mean) / sd) ** 2) > 1e-8)
+                keep = slice(max(shown[0] - 1, 0), shown[-1] + 2)
+                return x[keep], y[keep]
+        raise PyINLAError("a marginal density is too irregular to draw accurately")
 
 
-def mixture_marginal(mixture: Mixture, index: int) -> Marginal:
-    """Coefficient `index`, on a grid that is fine wherever any part of the mixture is narrow."""
+def coefficient(mixture: Mixture, points: Points, index: int) -> Marginal:
+    """On a grid that is fine wherever any part of the mixture is narrow."""
     mean, sd = mixture.parts.mean[:, index], np.linalg.norm(mixture.parts.root[:, index], axis=1)
     part = np.arange(len(SCORES)) * len(mean) // len(SCORES)
-    x = np.sort(mean[part] + sd[part] * SCORES).reshape(GRID, -1)
-    x = x.mean(axis=1)
-    density = np.exp(np.maximum(-0.5 * ((x[:, None] - mean) / sd) ** 2, -600)) @ (
-        np.exp(mixture.log_mass) / sd
-    )
-    mass = density * np.diff(_edges(x))
-    return Marginal(x, mass / mass.sum())
+    x = np.sort(mean[part] + sd[part] * SCORES).reshape(GRID, -1).mean(axis=1)
+    squares = np.minimum(((x[:, None] - mean) / sd) ** 2, 1000)  # exp is slow where it underflows
+    edges = _edges(x)
+    mass = np.exp(-squares / 2) @ (np.exp(mixture.log_mass) / sd) * np.diff(edges)
+    cell = np.searchsorted(edges[1:-1], points.beta[:, index])
+    return Marginal(x, mass / mass.sum(), _tally(cell, points.excess, GRID))
 
 
-def excess_weights(points: Points) -> np.ndarray:
-    """Weight under the posterior less weight under the mixture, so each replicate's sum is 0."""
-    true, rough = (
-        scipy.special.softmax(log_weight).reshape(-1, REPLICATES) * REPLICATES
-        for log_weight in (points.log_true, points.log_mixture)
-    )
-    return (true - rough).ravel()
+def precision(mixture: Mixture, points: Points) -> Marginal:
+    tau = np.exp(mixture.parts.theta)
+    return Marginal(tau, np.exp(mixture.log_mass), _tally(points.part, points.excess, len(tau)))
 
 
-def summarise(x: np.ndarray, mass: np.ndarray) -> np.ndarray:
-    """Mean, SD and quantiles."""
-    mean = x[0] + mass @ (x - x[0])
-    cdf = np.maximum.accumulate(np.append(0, np.cumsum(mass)))
-    return np.array([mean, np.sqrt(mass @ (x - mean) ** 2), *np.interp(LEVELS, cdf, _edges(x))])
-
-
-def estimate(marginal: Marginal, corrections: np.ndarray) -> tuple[np.ndarray, float]:
-    """The summary, and its worst standard error as a share of the tolerance."""
-    x = marginal.x
-    mass = marginal.mass + corrections.mean(axis=0)
-    # To first order, a replicate's error in total weight is spread over the whole distribution.
-    replicates = mass + (corrections - corrections.mean(axis=0))
-    replicates -= np.outer(corrections.sum(axis=1), mass)
-    summary = summarise(x, mass)
-    spread = np.std([summarise(x, row) for row in replicates], axis=0, ddof=1)
-    return summary, np.max(spread / np.sqrt(REPLICATES) / summary[1] / TOLERANCE)
-
-
-def density(
-    marginal: Marginal, corrections: np.ndarray, summary: np.ndarray
-) -> tuple[pd.DataFrame, float]:
-    """The smoothest density that agrees with the summary, and its mode."""
-    x, widths = marginal.x, np.diff(_edges(marginal.x))
-    bandwidth = np.diff(np.searchsorted(x, summary[[2, 4]]))[0] / 16 + 1
-    for _ in range(8):
-        excess, smooth_widths = scipy.ndimage.gaussian_filter1d(
-            [corrections.mean(axis=0), widths], bandwidth
-        )
-        y = np.maximum(marginal.mass / widths + excess / smooth_widths, 0)
-        y /= y @ widths
-        if np.abs(summarise(x, y * widths) - summary).max() < 0.02 * summary[1]:
-            break
-        bandwidth /= 1.5
-    else:
-        raise PyINLAError("a marginal density could not be computed accurately")
+def mode(x: np.ndarray, y: np.ndarray) -> float:
+    """Where the slope crosses 0 beside the highest point."""
     top = y.argmax()
-    mode = x[top]
-    if 0 < top < len(x) - 1:
-        around = slice(top - 1, top + 2)
-        mode = np.interp(0, -np.diff(y[around]) / np.diff(x[around]), _edges(x)[top : top + 2])
-    shown = np.flatnonzero(y * widths * (1 + ((x - summary[0]) / summary[1]) ** 2) > 1e-8)
-    keep = slice(max(shown[0] - 1, 0), shown[-1] + 2)
-    return pd.DataFrame({"x": x[keep], "y": y[keep]}), mode
+    if top in (0, len(x) - 1):
+        return x[top]
+    x, y = x[top - 1 : top + 2], y[top - 1 : top + 2]
+    return np.interp(0, -np.diff(y) / np.diff(x), (x[1:] + x[:-1]) / 2)
+
+
+def _summaries(x: np.ndarray, masses: np.ndarray) -> np.ndarray:
+    """Mean, SD and quantiles for each row of masses."""
+    centre = x[masses[0].argmax()]
+    shift, square = masses @ (x - centre), masses @ (x - centre) ** 2
+    cdfs, uppers = np.maximum.accumulate(np.cumsum(masses, axis=1), axis=1), _edges(x)[1:]
+    quantiles = [np.interp(LEVELS, cdf, uppers) for cdf in cdfs]
+    return np.column_stack([centre + shift, np.sqrt(square - shift**2), quantiles])
+
+
+def _tally(cell: np.ndarray, excess: np.ndarray, cells: int) -> np.ndarray:
+    slot = np.arange(len(cell)) % REPLICATES * cells + cell
+    return np.bincount(slot, excess, REPLICATES * cells).reshape(REPLICATES, cells)
 
 
 def _edges(x: np.ndarray) -> np.ndarray:
-    return np.concatenate(
-        [[1.5 * x[0] - x[1] / 2], (x[1:] + x[:-1]) / 2, [1.5 * x[-1] - x[-2] / 2]]
-    )
+    padded = np.concatenate([[2 * x[0] - x[1]], x, [2 * x[-1] - x[-2]]])
+    return (padded[1:] + padded[:-1]) / 2

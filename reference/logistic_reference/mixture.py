@@ -1,4 +1,4 @@
-"""Step 2. Lay Gaussians along θ wherever the posterior has mass, second modes and tails included."""
+"""Step 2. Lay Gaussians along θ wherever there is mass, second modes and tails included."""
 
 from typing import NamedTuple
 
@@ -73,7 +73,7 @@ def _depths(model: Model, nodes: Gaussians) -> tuple[np.ndarray, np.ndarray]:
 
 def _beyond(model: Model, nodes: Gaussians) -> np.ndarray:
     """New θ past each end, unless even a hopeful forecast finds no mass out there."""
-    height, depth = _depths(model, nodes)
+    _, depth = _depths(model, nodes)
     penalty, new = model.penalty(nodes.mean), []
     for end, inner in ((0, 1), (-1, -2)):
         gap = nodes.theta[end] - nodes.theta[inner]

@@ -1,8 +1,12 @@
 """What a fit returns, under pyINLA's names."""
 
 from dataclasses import dataclass
+from typing import Self
 
+import numpy as np
 import pandas as pd
+
+from .marginals import Marginal, mode
 
 PRECISION = "precision for the logistic observations"
 COLUMNS = ["mean", "sd", "0.025quant", "0.5quant", "0.975quant", "mode"]
@@ -16,6 +20,21 @@ class Result:
     summary_hyperpar: pd.DataFrame
     marginals_fixed: dict[str, pd.DataFrame]
     marginals_hyperpar: dict[str, pd.DataFrame]
+
+    @classmethod
+    def of(cls, labels: tuple[str, ...], marginals: list[Marginal]) -> Self:
+        """From the coefficients' marginals, followed by that of τ if it is free."""
+        size = len(labels)
+        hyper = [PRECISION] * (len(marginals) - size)
+        curves = [marginal.density() for marginal in marginals]
+        table = np.column_stack([[m.summary for m in marginals], [mode(*xy) for xy in curves]])
+        frames = [pd.DataFrame({"x": x, "y": y}) for x, y in curves]
+        return cls(
+            pd.DataFrame(table[:size], list(labels), COLUMNS),
+            pd.DataFrame(table[size:], hyper, COLUMNS),
+            dict(zip(labels, frames[:size], strict=True)),
+            dict(zip(hyper, frames[size:], strict=True)),
+        )
 
     def __repr__(self) -> str:
         parts = [f"Fixed effects:\n{_table(self.summary_fixed)}"]
