@@ -3,17 +3,18 @@
 This is Newton's method, with each row's slope and curvature measured across the spread of its η
 rather than at a point. With much data that is the Laplace approximation. It stays sensible where
 the curvature at the mode does not: beside the cliff of separated data, or on the plateau between
-two rows when τ is far too large for them.
+two rows when τ is far too large for them. Steps are taken in the standard units of the current
+Gaussian, so the units and collinearity of the columns do not matter.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from .errors import beyond_floating_point
 from .model import Model
 
-MAX_STEPS = 300
-CELLS = 2**15  # points × rows to evaluate at once: little memory, and it stays in the cache
+MAX_STEPS = 200  # a Gaussian that has not settled only costs more points later
 
 
 class Gaussians(NamedTuple):
@@ -24,17 +25,8 @@ class Gaussians(NamedTuple):
     root: np.ndarray
     log_evidence: np.ndarray  # log p(y | θ), roughly and up to a constant
 
-    def take(self, index: np.ndarray | list[int]) -> "Gaussians":
+    def take(self, index: np.ndarray) -> "Gaussians":
         return Gaussians(*(field[index] for field in self))
-
-    @property
-    def sd(self) -> np.ndarray:
-        return np.linalg.norm(self.root, axis=2)
-
-
-def row_blocks(model: Model, points: int) -> list[Model]:
-    size = max(CELLS // points, 256)
-    return [model.with_rows(slice(i, i + size)) for i in range(0, len(model.design), size)]
 
 
 def least_squares(model: Model) -> tuple[np.ndarray, np.ndarray]:
@@ -50,70 +42,75 @@ def least_squares(model: Model) -> tuple[np.ndarray, np.ndarray]:
 
 
 def gaussians_at(model: Model, theta: np.ndarray, mean: np.ndarray, root: np.ndarray) -> Gaussians:
-    """Iterate from a first mean and root for each θ, all at once."""
-    mean, root, log_evidence = mean.copy(), root.copy(), np.zeros(len(theta))
-    pace, last = np.ones(len(theta)), np.zeros((len(theta), mean.shape[1] * (mean.shape[1] + 1)))
-    active = np.arange(len(theta))
+    """Improve a first mean and root for each θ, all at once, until they settle."""
+    found = Gaussians(theta, mean.copy(), root.copy(), np.zeros(len(theta)))
+    pace, heading = np.ones((len(theta), 1)), np.zeros((len(theta), root[0].size + len(mean[0])))
+    moving = np.arange(len(theta))
     for _ in range(MAX_STEPS):
-        t, m, r = theta[active], mean[active], root[active]
-        peak, drop, gradient, curvature = _measure(model, t, m, r)
+        now = found.take(moving)
+        height, gradient, curvature = _quadratic(model, now)
         values, vectors = np.linalg.eigh(curvature)
-        values = np.maximum(values, 1 / 4)
-        step = np.einsum("kij,kj->ki", vectors, np.einsum("kji,kj->ki", vectors, gradient) / values)
-        gain = np.sum(step * gradient, axis=1) / 2
-        log_evidence[active] = peak + gain + np.linalg.slogdet(r)[1] - np.log(values).sum(1) / 2
-        length = np.ones(len(t))
-        for _ in range(60):
-            trial = m + np.einsum("kij,kj->ki", r, step * length[:, None])
-            worse = gain > 0.5
-            if worse.any():
-                worse &= ~(log_posterior(model, trial, t) >= peak - drop)
-            if not worse.any():
-                break
-            length[worse] /= 2
-        step *= length[:, None]
-        stretch = np.maximum(-np.log(values) / 2, -np.log(3))
-        change = np.concatenate(
-            [step, (vectors * stretch[:, None] @ vectors.mT).reshape(len(t), -1)], 1
-        )
-        size = np.linalg.norm(change, axis=1)
-        turned = np.sum(change * last[active], axis=1) < -0.5 * size
-        last[active] = change / (size[:, None] + 1e-300)
-        pace[active] = p = np.where(turned, pace[active] / 2, np.minimum(pace[active] * 1.3, 1))
-        mean[active] = m + np.einsum("kij,kj->ki", r, step * p[:, None])
-        root[active] = r @ (vectors * np.exp(stretch * p[:, None])[:, None] @ vectors.mT)
-        active = active[(gain > 0.05) | (np.abs(stretch).max(axis=1) > 0.05)]
-        if not len(active):
+        values = values.clip(min=1 / 4)  # so the spread at most doubles in a step
+        step = times(vectors, times(vectors.mT, gradient) / values)
+        gain = np.vecdot(step, gradient) / 2
+        log_volume = np.linalg.slogdet(now.root)[1] - np.log(values).sum(axis=1) / 2
+        found.log_evidence[moving] = height + gain.clip(max=1) + log_volume
+        if gain.max() > 0.5:
+            step = _shorten(model, now, step, floor=height - values.sum(axis=1) / 2)
+        log_stretch = -np.log(values.clip(max=9)) / 2
+
+        # Beside a cliff full steps bounce, so slow down whenever the direction turns back.
+        change = np.hstack([step, _symmetric(vectors, log_stretch).reshape(len(step), -1)])
+        change /= np.linalg.norm(change, axis=1, keepdims=True) + 1e-300
+        turned = np.vecdot(change, heading[moving])[:, None] < -0.5
+        pace[moving] = np.minimum(pace[moving] * np.where(turned, 0.5, 1.3), 1)
+        heading[moving] = change
+
+        found.mean[moving] += times(now.root, step * pace[moving])
+        found.root[moving] = now.root @ _symmetric(vectors, np.exp(log_stretch * pace[moving]))
+        moving = moving[np.maximum(gain, np.abs(log_stretch).max(axis=1)) > 0.05]
+        if not len(moving):
             break
     # Triangular roots vary smoothly with θ, so they can be interpolated.
-    upper = np.linalg.qr(root.mT).R
-    return Gaussians(
-        theta, mean, upper.mT * np.sign(np.einsum("kii->ki", upper))[:, None], log_evidence
-    )
+    lower = np.linalg.qr(found.root.mT).R.mT
+    return found._replace(root=lower * np.sign(np.linalg.diagonal(lower))[:, None])
 
 
-def log_posterior(model: Model, beta: np.ndarray, theta: np.ndarray) -> np.ndarray:
-    """log p(y | β, θ) + log p(β)."""
-    return sum(b.log_likelihood(beta, theta) for b in row_blocks(model, len(beta))) - model.penalty(
-        beta
-    )
-
-
-def _measure(
-    model: Model, theta: np.ndarray, mean: np.ndarray, root: np.ndarray
-) -> tuple[np.ndarray, ...]:
-    weighted = root.mT * model.prior_precision
-    peak = -model.penalty(mean)
-    gradient = np.einsum("kij,kj->ki", weighted, model.prior_mean - mean)
-    curvature = weighted @ root
-    for block in row_blocks(model, len(theta)):
-        eta, columns = mean @ block.design.T, root.mT @ block.design.T
+def _quadratic(model: Model, now: Gaussians) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The log posterior at the mean, with its gradient and (negated) curvature in z."""
+    weighted = now.root.mT * model.prior_precision
+    height = -model.penalty(now.mean)
+    gradient = times(weighted, model.prior_mean - now.mean)
+    curvature = weighted @ now.root
+    for block in model.blocks(len(now.theta)):
+        eta, columns = now.mean @ block.design.T, now.root.mT @ block.design.T
+        # η and η ± √3 SDs are the three points of the Gauss–Hermite rule.
         reach = np.sqrt(3 * np.einsum("kin,kin->kn", columns, columns)) + 1e-150
         below, at, above = (
-            block.likelihood.log_density(point, theta[:, None])
+            block.likelihood.log_density(point, now.theta[:, None])
             for point in (eta - reach, eta, eta + reach)
         )
-        peak = peak + at.sum(axis=1)
-        gradient += (columns @ ((above - below) / (2 * reach))[:, :, None])[:, :, 0]
+        height += at.sum(axis=1)
+        gradient += times(columns, (above - below) / (2 * reach))
         curvature += (columns * ((2 * at - above - below) / reach**2)[:, None]) @ columns.mT
-    return peak, np.einsum("kii->k", curvature) / 2, gradient, curvature
+    if not (np.isfinite(height).all() and np.isfinite(curvature).all()):
+        raise beyond_floating_point()
+    return height, gradient, curvature
+
+
+def _shorten(model: Model, now: Gaussians, step: np.ndarray, floor: np.ndarray) -> np.ndarray:
+    """Halve each step until it ends no lower than a typical point of the current Gaussian."""
+    for _ in range(60):
+        safe = model.log_joint(now.mean + times(now.root, step), now.theta) >= floor
+        if safe.all():
+            break
+        step = np.where(safe[:, None], step, step / 2)
+    return step
+
+
+def times(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    return np.einsum("kij,kj->ki", matrices, vectors)
+
+
+def _symmetric(vectors: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return vectors * values[:, None] @ vectors.mT

@@ -16,6 +16,14 @@ def refusal(cause: str) -> PyINLAError:
     return PyINLAError(f"pyinla safety check: {cause}")
 
 
+def beyond_floating_point() -> PyINLAError:
+    return PyINLAError(
+        "the posterior is narrower than floating point can resolve: the precision or the scale is "
+        "far too large for these values, or the terms fit the response exactly; centre and rescale "
+        "the data, or hold the precision down with its prior"
+    )
+
+
 def unknown(kind: str, name: object, known: Collection[object]) -> PyINLAError:
     """The refusal of a name, with the nearest known one or else the choices."""
     choices = {str(choice).lower(): choice for choice in known}

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from .conditional import log_posterior
+from .conditional import times
 from .mixture import Mixture, leverage
 from .model import Model
 
 REPLICATES = 8  # independent sequences: their disagreement measures the error
-DEGREES = 6  # of the Student t, whose tails cover those of any log-concave posterior
 BATCH = 256
 
 
@@ -36,12 +35,12 @@ def draw(model: Model, mixture: Mixture, count: int) -> Points:
     for first in range(0, count, BATCH):
         batch = slice(first, first + BATCH)
         chosen = parts.take(part[batch])
-        beta[batch] = chosen.mean + np.einsum("kij,kj->ki", chosen.root, z[batch])
-        log_true[batch] = log_posterior(model, beta[batch], chosen.theta)
+        beta[batch] = chosen.mean + times(chosen.root, z[batch])
+        log_true[batch] = model.log_joint(beta[batch], chosen.theta)
     log_true += (mixture.log_prior_mass + np.linalg.slogdet(parts.root)[1])[part]
 
-    square = np.einsum("ki,ki->k", z, z)
-    log_proposal = np.log(chance)[part] - (DEGREES + size) / 2 * np.log1p(square / DEGREES)
+    square, degrees = np.vecdot(z, z), _degrees(size)
+    log_proposal = np.log(chance)[part] - (degrees + size) / 2 * np.log1p(square / degrees)
     weight = scipy.special.softmax(log_true - log_proposal)
     rough = scipy.special.softmax(mixture.log_mass[part] - square / 2 - log_proposal)
     return Points(part, z, beta, weight, weight - rough)
@@ -60,12 +59,17 @@ def recentre(mixture: Mixture, points: Points) -> Mixture:
     return mixture._replace(parts=moved)
 
 
+def _degrees(size: int) -> int:
+    """Any Student t covers a log-concave posterior's tails. Heavy ones waste many dimensions."""
+    return 4 + size // 2
+
+
 def _standard_points(count: int, size: int) -> tuple[np.ndarray, np.ndarray]:
     """Uniforms that pick θ, and Student t vectors, from scrambled Sobol sequences."""
     engines = (scipy.stats.qmc.Sobol(size + 2, rng=count + i) for i in range(REPLICATES))
     cube = np.hstack([engine.random(count // REPLICATES) for engine in engines])
     cube = cube.reshape(count, size + 2) + 2.0**-31  # Sobol points can be exactly 0
-    stretch = np.sqrt(DEGREES / scipy.special.chdtri(DEGREES, cube[:, -2]))
+    stretch = np.sqrt(_degrees(size) / scipy.special.chdtri(_degrees(size), cube[:, -2]))
     return cube[:, -1], scipy.special.ndtri(cube[:, :size]) * stretch[:, None]
 
 

@@ -40,7 +40,10 @@ class Marginal:
         others = self.mass + self.excess.mean(axis=0) - self.excess
         others /= others.sum(axis=1, keepdims=True)
         standard_error = _summaries(self.x, others).std(axis=0, ddof=1) * np.sqrt(REPLICATES)
-        return np.max(STANDARD_ERRORS * standard_error / self.summary[1] / TOLERANCE)
+        at_the_ends = (self.mass[0] + self.mass[-1]) / 1e-4  # the grid has missed some mass
+        return np.max(
+            STANDARD_ERRORS * standard_error / self.summary[1] / TOLERANCE, initial=at_the_ends
+        )
 
     def density(self) -> tuple[np.ndarray, np.ndarray]:
         """The smoothest curve (x, y) that agrees with the summary."""

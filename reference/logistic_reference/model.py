@@ -1,6 +1,6 @@
 """The model as plain data: η = Xβ, a likelihood for y given η and θ, and priors on β and θ."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Protocol, Self
 
@@ -9,6 +9,7 @@ import numpy as np
 from .distribution import UNIT_RATE, standard_logpdf
 
 INTERCEPT = "(Intercept)"
+BLOCK = 2**15  # points × rows to evaluate at once: little memory, and it stays in the cache
 
 
 class Likelihood(Protocol):
@@ -73,9 +74,12 @@ class Model:
     log_prior: Callable[[np.ndarray], np.ndarray]  # a density on θ, unused when θ is pinned
     pinned_theta: float | None  # None when θ is free; 0 for a family that has no θ
 
-    def log_likelihood(self, beta: np.ndarray, theta: np.ndarray) -> np.ndarray:
-        """One value for each row of β and entry of θ."""
-        return self.likelihood.log_density(beta @ self.design.T, theta[:, None]).sum(axis=1)
+    def log_joint(self, beta: np.ndarray, theta: np.ndarray) -> np.ndarray:
+        """log p(y | β, θ) + log p(β) up to a constant, for each row of β and entry of θ."""
+        total = -self.penalty(beta)
+        for block in self.blocks(len(beta)):
+            total += block.likelihood.log_density(beta @ block.design.T, theta[:, None]).sum(axis=1)
+        return total
 
     def penalty(self, beta: np.ndarray) -> np.ndarray:
         """Minus the log prior of each row of β, up to a constant."""
@@ -84,3 +88,9 @@ class Model:
     def with_rows(self, rows: np.ndarray | slice) -> Self:
         """The model of some of the rows, chosen by a mask or by position."""
         return replace(self, design=self.design[rows], likelihood=self.likelihood.with_rows(rows))
+
+    def blocks(self, points: int) -> Iterator[Self]:
+        """The rows in runs short enough to evaluate at this many points."""
+        size = max(BLOCK // points, 128)
+        for first in range(0, len(self.design), size):
+            yield self.with_rows(slice(first, first + size))

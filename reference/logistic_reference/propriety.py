@@ -9,7 +9,7 @@ from .errors import refusal
 from .model import Binomial, Logistic, Model
 from .priors import Prior
 
-ROUNDING = 1e-14  # relative to its column, what is left of a value that is really zero
+ROUNDING = 1e-13  # relative to its column, what is left of a value that is really zero
 ADVICE = "give a positive prior precision in control['fixed']"
 
 
