@@ -1,14 +1,15 @@
 """Turn the caller's columns into numbers, or refuse them by column and row."""
 
 from collections.abc import Hashable, Mapping
+from decimal import Decimal
+from numbers import Real
+from types import UnionType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .errors import refusal, unknown
-
-NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"}
 
 
 def column(data: Any, name: Hashable, like: pd.Series | None = None) -> pd.Series:
@@ -56,39 +57,38 @@ def require(valid: np.ndarray, series: pd.Series, requirement: str) -> None:
 def numbers(series: pd.Series) -> np.ndarray:
     """A fresh array of floats, with NaN for what is missing."""
     if series.dtype.kind not in "biuf":
-        series = series.astype(object)
-        missing = series.isna().to_numpy()
-        if pd.api.types.infer_dtype(series[~missing]) not in NUMERIC:
-            require(missing | _reads_as_number(series), series, "numeric")
-            require(missing | ~_is_text(series), series, "numbers rather than text")
-            require(missing | series.map(_is_real).to_numpy(bool), series, "numeric")
-        series = series.mask(missing, np.nan)
+        series = series.astype(object).mask(series.isna(), np.nan)
+        is_number = _is_a(series, Real | Decimal | np.bool_)
+        require(is_number | _looks_like_a_number(series), series, "numeric")
+        require(is_number, series, "numbers rather than text")
     return series.to_numpy(dtype=float, na_value=np.nan, copy=True)
 
 
 def categories(series: pd.Series) -> pd.Categorical | None:
     """A column of text or of dtype category as levels; None for a column meant as numbers."""
-    if not isinstance(series.dtype, pd.CategoricalDtype):
-        if series.dtype.kind != "O" or not _is_text(series).any():
-            return None
-        # One stray word in a numeric column must not quietly make every number a level.
-        present = series.dropna()
-        if not _is_text(present).all() or _reads_as_number(present).mean() >= 0.5:
-            advice = "numbers, or of dtype 'category' if these are levels"
-            require(series.isna().to_numpy() | _reads_as_number(series), series, advice)
-            require(~_is_text(series), series, advice)
-    return pd.Categorical(series)
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return pd.Categorical(series)
+    if series.dtype.kind != "O" or not (is_text := _is_a(series, str)).any():
+        return None
+    # Numbers that were not parsed, for one stray word perhaps, must not quietly become levels.
+    missing, numeric = series.isna().to_numpy(), _looks_like_a_number(series)
+    if not is_text[~missing].all() or numeric[~missing].mean() >= 0.5:
+        advice = "numbers, or of dtype 'category' if these are levels"
+        require(missing | numeric, series, advice)
+        require(~is_text, series, advice)
+    levels = pd.Categorical(series)
+    bare = levels.categories.str.strip()
+    stray = (bare == "") | (bare.duplicated(keep=False) & (bare != levels.categories))
+    require(missing | ~stray[levels.codes], series, "a level, not blank or another one with spaces")
+    return levels
 
 
-def _is_text(series: pd.Series) -> np.ndarray:
-    return np.array([isinstance(value, str) for value in series.tolist()], dtype=bool)
+def _is_a(series: pd.Series, kind: type | UnionType) -> np.ndarray:
+    return np.array([isinstance(value, kind) for value in series.tolist()], dtype=bool)
 
 
-def _is_real(value: object) -> bool:
-    return isinstance(value, int | float | np.integer | np.floating | np.bool_)
-
-
-def _reads_as_number(series: pd.Series) -> np.ndarray:
-    """Counting digits with a comma in them, which are numbers that were not parsed."""
-    text = series.astype(str).str.replace(",", "").replace({"True": "1", "False": "0"})
-    return pd.to_numeric(text, errors="coerce").notna().to_numpy()
+def _looks_like_a_number(series: pd.Series) -> np.ndarray:
+    """As 1.5, "1.5", "1,5", "$1 500" and "15%" all do."""
+    codes, distinct = pd.factorize(series.map(str))
+    digits = distinct.str.replace(r"[,%$€£\s]", "", regex=True)
+    return np.asarray(pd.notna(pd.to_numeric(digits, errors="coerce")))[codes]

@@ -29,16 +29,16 @@ class Gaussians(NamedTuple):
         return Gaussians(*(field[index] for field in self))
 
 
-def least_squares(model: Model) -> tuple[np.ndarray, np.ndarray]:
-    """A first β that heeds the data alone, and a root of its covariance."""
+def least_squares(model: Model) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A first β from the data alone; then a first mean and root, which heed the prior too."""
     design, target = model.design, model.likelihood.guess()
-    gram = design.T @ design
-    sizes = np.sqrt(np.where(np.diag(gram) > 0, np.diag(gram), 1))
-    values, vectors = np.linalg.eigh(gram / np.outer(sizes, sizes))
-    root = vectors / np.sqrt(np.maximum(values, 1e-12)) / sizes[:, None]
-    beta = root @ (root.T @ (design.T @ target))
-    spread = max(np.std(target - design @ beta), 1e-6 * np.abs(target).max()) or 1.0
-    return beta, root * spread
+    gram, moment = design.T @ design, design.T @ target
+    root = _inverse_root(gram)
+    beta = root @ (root.T @ moment)
+    variance = max(np.var(target - design @ beta), 1e-12 * np.max(target**2)) or 1.0
+    root = _inverse_root(gram / variance + np.diag(model.prior_precision))
+    pull = model.prior_precision * model.prior_mean
+    return beta, root @ (root.T @ (moment / variance + pull)), root
 
 
 def gaussians_at(model: Model, theta: np.ndarray, mean: np.ndarray, root: np.ndarray) -> Gaussians:
@@ -68,7 +68,8 @@ def gaussians_at(model: Model, theta: np.ndarray, mean: np.ndarray, root: np.nda
 
         found.mean[moving] += times(now.root, step * pace[moving])
         found.root[moving] = now.root @ _symmetric(vectors, np.exp(log_stretch * pace[moving]))
-        moving = moving[np.maximum(gain, np.abs(log_stretch).max(axis=1)) > 0.05]
+        unsettled = np.maximum(gain, np.abs(log_stretch).max(axis=1)) > 0.05
+        moving = moving[unsettled & (pace[moving, 0] > 1e-3)]
         if not len(moving):
             break
     # Triangular roots vary smoothly with θ, so they can be interpolated.
@@ -101,11 +102,21 @@ def _quadratic(model: Model, now: Gaussians) -> tuple[np.ndarray, np.ndarray, np
 def _shorten(model: Model, now: Gaussians, step: np.ndarray, floor: np.ndarray) -> np.ndarray:
     """Halve each step until it ends no lower than a typical point of the current Gaussian."""
     for _ in range(60):
-        safe = model.log_joint(now.mean + times(now.root, step), now.theta) >= floor
+        beta = now.mean + times(now.root, step)
+        safe = model.log_likelihood(beta, now.theta) - model.penalty(beta) >= floor
         if safe.all():
             break
         step = np.where(safe[:, None], step, step / 2)
     return step
+
+
+def _inverse_root(matrix: np.ndarray) -> np.ndarray:
+    """R with R·Rᵀ the inverse, which is merely large along directions that are singular."""
+    if not np.isfinite(matrix).all():
+        raise beyond_floating_point()
+    sizes = np.sqrt(np.where(np.diag(matrix) > 0, np.diag(matrix), 1))
+    values, vectors = np.linalg.eigh(matrix / sizes / sizes[:, None])
+    return vectors / np.sqrt(values.clip(min=1e-12)) / sizes[:, None]
 
 
 def times(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """Read `control`: the link, the hyperparameter's entry and the coefficients' priors."""
 
 from collections.abc import Mapping
-from math import isfinite
 from numbers import Real
 from typing import Any
 
@@ -86,6 +85,6 @@ def _by_label(settings: dict[str, Any], key: str, labels: tuple[str, ...]) -> np
 
 
 def _number(value: object, name: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not isfinite(value):
+    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e308:
         raise refusal(f"{name} must be a finite number, not {value!r}")
     return float(value)

@@ -27,6 +27,8 @@ def build_design(
     spans_constant = intercept
     for name in names:
         series = column(data, name, like=response)
+        if series.name == response.name:
+            raise refusal(f"{series.name} is the response, so it cannot also be a term")
         levels = categories(series)
         if levels is None:
             values = numbers(series)

@@ -18,9 +18,9 @@ def refusal(cause: str) -> PyINLAError:
 
 def beyond_floating_point() -> PyINLAError:
     return PyINLAError(
-        "the posterior is narrower than floating point can resolve: the precision or the scale is "
-        "far too large for these values, or the terms fit the response exactly; centre and rescale "
-        "the data, or hold the precision down with its prior"
+        "the posterior is beyond what floating point can resolve: the values are extreme, the "
+        "precision is far too large for them, or the terms fit the response exactly; centre and "
+        "rescale the data, or hold the precision down with its prior"
     )
 
 

@@ -1,5 +1,6 @@
 """The fit, from the call to the result."""
 
+import itertools
 import math
 from typing import Any
 
@@ -13,7 +14,8 @@ from .mixture import approximate
 from .model import Model
 from .result import Result
 
-MAX_POINTS = 2**21
+MAX_SEARCH_ROUNDS = 100
+MAX_POINTS = 2**22
 MAX_COORDINATES = 2**24  # points × coefficients, which bounds the memory
 MAX_EVALUATIONS = 2**32  # points × rows, which bounds the time
 
@@ -50,7 +52,7 @@ def fit(model: Model) -> Result:
     # Many rows make each point dear, but also leave the points less to correct.
     count = _power_of_two(np.clip(2**17 / rows, 2**7, 2**11))
     most = _power_of_two(min(MAX_POINTS, MAX_COORDINATES / size, MAX_EVALUATIONS / rows))
-    while True:
+    for round_number in itertools.count():
         points = draw(model, mixture, count)
         marginals = [coefficient(mixture, points, j) for j in range(size)]
         if model.pinned_theta is None:
@@ -59,12 +61,15 @@ def fit(model: Model) -> Result:
         if error <= 1:
             return Result.of(model.labels, marginals)
         if count >= most:
-            raise PyINLAError(
-                "the posterior is too far from Gaussian to compute within 0.01 SD; this happens "
-                "with separated data or few rows for each term, and firmer priors help"
-            )
+            break
         mixture = recentre(mixture, points)
-        count = min(count * (2 if error < 1.5 else 4), most)
+        # More points are wasted until the mixture has found the posterior.
+        if not (points.far_off and count <= 2**13 and round_number < MAX_SEARCH_ROUNDS):
+            count = min(count * (2 if error < 1.5 else 4), most)
+    raise PyINLAError(
+        "the posterior is too far from Gaussian to compute within 0.01 SD; this happens with "
+        "many terms and either separated data or few rows for each, and firmer priors help"
+    )
 
 
 def _power_of_two(at_least: float) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 
 from .conditional import times
+from .errors import beyond_floating_point
 from .mixture import Mixture, leverage
 from .model import Model
 
@@ -23,6 +24,11 @@ class Points(NamedTuple):
     weight: np.ndarray  # under the posterior
     excess: np.ndarray  # that weight less the one under the mixture: 0 where the mixture is right
 
+    @property
+    def far_off(self) -> bool:
+        """Whether the posterior's centre is over half an SD from the mixture's, in any column."""
+        return bool(np.abs(self.excess @ self.z).max() > 0.5)
+
 
 def draw(model: Model, mixture: Mixture, count: int) -> Points:
     parts, size = mixture.parts, len(model.labels)
@@ -36,7 +42,8 @@ def draw(model: Model, mixture: Mixture, count: int) -> Points:
         batch = slice(first, first + BATCH)
         chosen = parts.take(part[batch])
         beta[batch] = chosen.mean + times(chosen.root, z[batch])
-        log_true[batch] = model.log_joint(beta[batch], chosen.theta)
+        log_true[batch] = model.log_likelihood(beta[batch], chosen.theta)
+    log_true -= model.penalty(beta)
     log_true += (mixture.log_prior_mass + np.linalg.slogdet(parts.root)[1])[part]
 
     square, degrees = np.vecdot(z, z), _degrees(size)
@@ -50,6 +57,8 @@ def recentre(mixture: Mixture, points: Points) -> Mixture:
     """Move and stretch every part alike, towards the moments that the points found."""
     z, parts = points.z, mixture.parts
     shift = points.excess @ z
+    if not np.isfinite(shift).all():
+        raise beyond_floating_point()
     change = (z.T * points.excess) @ z - np.outer(shift, shift)
     # A covariance learnt from few effective points is mostly noise.
     trust = 1 / (1 + len(shift) * np.sum(points.excess**2))

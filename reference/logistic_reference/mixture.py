@@ -24,9 +24,9 @@ class Mixture(NamedTuple):
 
 
 def approximate(model: Model) -> Mixture:
-    beta, root = least_squares(model)
+    beta, mean, root = least_squares(model)
     theta = _first_theta(model, beta) if model.pinned_theta is None else model.pinned_theta
-    nodes = gaussians_at(model, np.array([theta], dtype=float), beta[None], root[None])
+    nodes = gaussians_at(model, np.array([theta], dtype=float), mean[None], root[None])
     if model.pinned_theta is not None:
         _check_rounding(nodes, nodes.log_evidence)
         return Mixture(nodes, np.zeros(1), np.zeros(1))
@@ -56,7 +56,7 @@ def _first_theta(model: Model, beta: np.ndarray) -> float:
 
     def cost(value: float) -> float:
         theta = np.array([value])
-        return -np.arcsinh(model.log_joint(beta[None], theta) + model.log_prior(theta))[0]
+        return -np.arcsinh(model.log_likelihood(beta[None], theta) + model.log_prior(theta))[0]
 
     accuracy = {"xatol": 0.3 / np.sqrt(len(model.design))}
     bounds = (-THETA_LIMIT, THETA_LIMIT)
@@ -67,7 +67,7 @@ def _with_nodes(model: Model, nodes: Gaussians, new: np.ndarray) -> Gaussians:
     if np.abs(new).max() > THETA_LIMIT or len(nodes.theta) > MAX_NODES:
         raise PyINLAError(
             f"the posterior of log precision is improper, or reaches past ±{THETA_LIMIT:g}, so its "
-            "moments cannot be computed; give the precision a firmer prior, or pin it"
+            "moments cannot be computed; rescale the data, pin the precision or firm up its prior"
         )
     nearest = nodes.take(np.abs(new[:, None] - nodes.theta).argmin(axis=1))
     added = gaussians_at(model, new, nearest.mean, nearest.root)
@@ -80,11 +80,13 @@ def _beyond(model: Model, nodes: Gaussians, depth: np.ndarray, beta: np.ndarray)
 
     When the prior on β fights the data there can be two modes. At low τ, β obeys the prior and
     wins back its penalty. At high τ it obeys the data, across a valley no deeper than the penalty
-    for doing so. We allow twice that, since the least-squares β only estimates it.
+    for doing so. That is doubled, as the least-squares β only estimates it, and capped at more
+    than the rows could ever repay.
     """
     left, right, fitted = model.penalty(np.array([nodes.mean[0], nodes.mean[-1], beta]))
+    valley = min(2 * max(right, fitted), 100 * len(model.design))
     new = []
-    for end, inner, hope in ((0, 1, left), (-1, -2, 2 * max(right, fitted))):
+    for end, inner, hope in ((0, 1, left), (-1, -2, valley)):
         gap = nodes.theta[end] - nodes.theta[inner]
         ahead = np.sign(gap) * np.append(0, abs(gap) * (40 / abs(gap)) ** np.linspace(0, 1, 60))
         slope = (nodes.log_evidence[end] - nodes.log_evidence[inner]) / gap
@@ -124,9 +126,12 @@ def _interpolate(model: Model, nodes: Gaussians, depth: np.ndarray) -> Mixture:
 
 
 def _check_rounding(nodes: Gaussians, height: np.ndarray) -> None:
-    """At the top, the last digit of β must be far below an SD, and that of the density below 1."""
+    """Refuse a posterior in which the last digit of β, of θ or of the log density would show."""
     top = height.argmax()
-    last_digits = np.diag(np.spacing(nodes.mean[top]))
-    in_sds = np.abs(np.linalg.solve(nodes.root[top], last_digits)).max()
-    if not (in_sds < 2e-3 and np.spacing(abs(height[top])) < 0.2):
+    in_sds = np.linalg.solve(nodes.root[top], np.diag(np.spacing(nodes.mean[top])))
+    if not (
+        np.abs(in_sds).max() < 2e-3
+        and np.all(np.diff(nodes.theta) > 1e-10)
+        and np.spacing(abs(height[top])) < 0.2
+    ):
         raise beyond_floating_point()

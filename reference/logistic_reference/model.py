@@ -74,9 +74,9 @@ class Model:
     log_prior: Callable[[np.ndarray], np.ndarray]  # a density on θ, unused when θ is pinned
     pinned_theta: float | None  # None when θ is free; 0 for a family that has no θ
 
-    def log_joint(self, beta: np.ndarray, theta: np.ndarray) -> np.ndarray:
-        """log p(y | β, θ) + log p(β) up to a constant, for each row of β and entry of θ."""
-        total = -self.penalty(beta)
+    def log_likelihood(self, beta: np.ndarray, theta: np.ndarray) -> np.ndarray:
+        """log p(y | β, θ) up to a constant, for each row of β and entry of θ."""
+        total = np.zeros(len(beta))
         for block in self.blocks(len(beta)):
             total += block.likelihood.log_density(beta @ block.design.T, theta[:, None]).sum(axis=1)
         return total
