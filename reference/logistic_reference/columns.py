@@ -91,4 +91,4 @@ def _looks_like_a_number(series: pd.Series) -> np.ndarray:
     """As 1.5, "1.5", "1,5", "$1 500" and "15%" all do."""
     codes, distinct = pd.factorize(series.map(str))
     digits = distinct.str.replace(r"[,%$€£\s]", "", regex=True)
-    return np.asarray(pd.notna(pd.to_numeric(digits, errors="coerce")))[codes]
+    return np.asarray(pd.notna(pd.to_numeric(digits.to_numpy(), errors="coerce")))[codes]

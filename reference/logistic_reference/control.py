@@ -84,7 +84,8 @@ def _by_label(settings: dict[str, Any], key: str, labels: tuple[str, ...]) -> np
     return np.array([values.get(label, default) for label in labels])
 
 
-def _number(value: object, name: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e308:
+def _number(value: Any, name: str) -> float:
+    is_real = isinstance(value, Real) and not isinstance(value, bool)
+    if not (is_real and abs(value) < 1e308):
         raise refusal(f"{name} must be a finite number, not {value!r}")
     return float(value)

@@ -1,6 +1,5 @@
 """The fit, from the call to the result."""
 
-import itertools
 import math
 from typing import Any
 
@@ -9,15 +8,14 @@ import numpy as np
 from .building import build_model
 from .errors import PyINLAError
 from .importance import draw, recentre
-from .marginals import coefficient, precision
-from .mixture import approximate
+from .marginals import Marginal, marginals_of
+from .mixture import Mixture, approximate
 from .model import Model
 from .result import Result
 
-MAX_SEARCH_ROUNDS = 100
-MAX_POINTS = 2**22
-MAX_COORDINATES = 2**24  # points × coefficients, which bounds the memory
-MAX_EVALUATIONS = 2**32  # points × rows, which bounds the time
+MAX_ROUNDS = 100
+MAX_DRAW = 2**22  # coordinates in one draw, which bounds the memory
+MAX_WORK = 2**33  # about the rows evaluated in a minute
 
 
 def pyinla(
@@ -51,25 +49,44 @@ def fit(model: Model) -> Result:
     rows, size = model.design.shape
     # Many rows make each point dear, but also leave the points less to correct.
     count = _power_of_two(np.clip(2**17 / rows, 2**7, 2**11))
-    most = _power_of_two(min(MAX_POINTS, MAX_COORDINATES / size, MAX_EVALUATIONS / rows))
-    for round_number in itertools.count():
+    budget = max(MAX_WORK // (rows + 25 * size + 150), 2**15)
+    largest = _power_of_two(min(MAX_DRAW / (size + 4), budget / 8))
+    spent = 0
+    for _ in range(MAX_ROUNDS):
         points = draw(model, mixture, count)
-        marginals = [coefficient(mixture, points, j) for j in range(size)]
-        if model.pinned_theta is None:
-            marginals.append(precision(mixture, points))
-        error = np.max([marginal.error for marginal in marginals])
+        marginals = marginals_of(mixture, points)
+        error, spent = _worst_error(marginals), spent + count
+        if count == largest and count * error**2 < budget:
+            marginals = _pool(model, mixture, marginals, count, draws=budget // count)
+            error, spent = _worst_error(marginals), budget
         if error <= 1:
             return Result.of(model.labels, marginals)
-        if count >= most:
+        if spent > 5 * largest:
             break
         mixture = recentre(mixture, points)
         # More points are wasted until the mixture has found the posterior.
-        if not (points.far_off and count <= 2**13 and round_number < MAX_SEARCH_ROUNDS):
-            count = min(count * (2 if error < 1.5 else 4), most)
+        if not (points.far_off and count <= 2**13):
+            count = min(count * (2 if error < 1.5 else 4), largest)
     raise PyINLAError(
         "the posterior is too far from Gaussian to compute within 0.01 SD; this happens with "
         "many terms and either separated data or few rows for each, and firmer priors help"
     )
+
+
+def _pool(
+    model: Model, mixture: Mixture, marginals: list[Marginal], count: int, draws: int
+) -> list[Marginal]:
+    """Add draws from the same mixture until the error is small enough, or they run out."""
+    for seed in range(1, draws):
+        if _worst_error(marginals) <= 1:
+            break
+        more = marginals_of(mixture, draw(model, mixture, count, seed))
+        marginals = list(map(Marginal.pooled, marginals, more))
+    return marginals
+
+
+def _worst_error(marginals: list[Marginal]) -> float:
+    return np.max([marginal.error for marginal in marginals])
 
 
 def _power_of_two(at_least: float) -> int:

@@ -30,9 +30,10 @@ class Points(NamedTuple):
         return bool(np.abs(self.excess @ self.z).max() > 0.5)
 
 
-def draw(model: Model, mixture: Mixture, count: int) -> Points:
+def draw(model: Model, mixture: Mixture, count: int, seed: int = 0) -> Points:
     parts, size = mixture.parts, len(model.labels)
-    uniform, z = (_kept_points if count * size <= 2**17 else _standard_points)(count, size)
+    generate = _kept_points if count * size <= 2**17 else _standard_points
+    uniform, z = generate(count, size, seed)
     # A θ that has little mass but adds much to a variance is visited more often.
     chance = scipy.special.softmax(mixture.log_mass + leverage(parts, mixture.log_mass))
     part = np.searchsorted(np.cumsum(chance)[:-1], uniform)
@@ -55,16 +56,17 @@ def draw(model: Model, mixture: Mixture, count: int) -> Points:
 
 def recentre(mixture: Mixture, points: Points) -> Mixture:
     """Move and stretch every part alike, towards the moments that the points found."""
-    z, parts = points.z, mixture.parts
-    shift = points.excess @ z
+    z, excess, parts = points.z, points.excess, mixture.parts
+    shift = excess @ z
     if not np.isfinite(shift).all():
         raise beyond_floating_point()
-    change = (z.T * points.excess) @ z - np.outer(shift, shift)
-    # A covariance learnt from few effective points is mostly noise.
-    trust = 1 / (1 + len(shift) * np.sum(points.excess**2))
-    values, vectors = np.linalg.eigh(change)
-    stretch = vectors * np.sqrt(np.maximum(1 + trust * values, 1 / 4))
-    moved = parts._replace(mean=parts.mean + parts.root @ shift * trust, root=parts.root @ stretch)
+    change, axes = np.linalg.eigh((z.T * excess) @ z - np.outer(shift, shift))
+    # Few effective points in many dimensions make noise that looks like a change: discount it.
+    noise = np.sqrt(np.sum((excess * np.vecdot(z, z)) ** 2) / len(shift))
+    change *= change**2 / (change**2 + 4 * noise**2 + 1e-300)
+    shift /= 1 + len(shift) * excess @ excess
+    stretch = axes * np.sqrt((1 + change).clip(min=1 / 4))
+    moved = parts._replace(mean=parts.mean + parts.root @ shift, root=parts.root @ stretch)
     return mixture._replace(parts=moved)
 
 
@@ -73,9 +75,10 @@ def _degrees(size: int) -> int:
     return 4 + size // 2
 
 
-def _standard_points(count: int, size: int) -> tuple[np.ndarray, np.ndarray]:
+def _standard_points(count: int, size: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Uniforms that pick θ, and Student t vectors, from scrambled Sobol sequences."""
-    engines = (scipy.stats.qmc.Sobol(size + 2, rng=count + i) for i in range(REPLICATES))
+    streams = np.random.default_rng([count, seed]).spawn(REPLICATES)
+    engines = (scipy.stats.qmc.Sobol(size + 2, rng=stream) for stream in streams)
     cube = np.hstack([engine.random(count // REPLICATES) for engine in engines])
     cube = cube.reshape(count, size + 2) + 2.0**-31  # Sobol points can be exactly 0
     stretch = np.sqrt(_degrees(size) / scipy.special.chdtri(_degrees(size), cube[:, -2]))

@@ -37,11 +37,17 @@ def binomial_logpmf(y: ArrayLike, trials: ArrayLike, eta: ArrayLike) -> np.ndarr
         raise refusal("y must be a whole number from 0 to its trials")
     failures = trials - y
     log_ways = -np.log1p(trials) - scipy.special.betaln(y + 1, failures + 1)
-    return (
-        np.where((y > 0) & (failures > 0), log_ways, 0)
+    mixed = (y > 0) & (failures > 0)
+    by_terms = (
+        np.where(mixed, log_ways, 0)
         + y * np.where(y > 0, log_sigmoid(eta), 0)
         + failures * np.where(failures > 0, log_sigmoid(-eta), 0)
     )
+    # Near the peak of many trials those terms cancel, while the mass itself is safe to compute.
+    central = mixed & (by_terms > -600)
+    rarer, chance = np.where(eta < 0, y, failures), sigmoid(-np.abs(np.where(central, eta, 0)))
+    mass = np.where(central, scipy.stats.binom.pmf(rarer, trials, chance), 1)
+    return np.where(central, np.log(mass), by_terms)[()]
 
 
 def is_count(values: np.ndarray) -> np.ndarray:

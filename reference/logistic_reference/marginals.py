@@ -12,7 +12,7 @@ from .mixture import Mixture
 
 LEVELS = np.array([0.025, 0.5, 0.975])
 TOLERANCE = np.array([0.01, 0.01, 0.02, 0.02, 0.02])  # in posterior SDs: mean, SD, quantiles
-STANDARD_ERRORS = 5  # that must fit within the tolerance
+STANDARD_ERRORS = 4.5  # that must fit within the tolerance
 GRID = 400
 # Standard scores from −33 to 33, dense near 0, in an order that mixes them evenly.
 SCORES = 2 * np.sinh(7 * (np.arange(8 * GRID) * (np.sqrt(5) - 1) / 2 % 1) - 3.5)
@@ -24,26 +24,31 @@ class Marginal:
 
     x: np.ndarray
     rough: np.ndarray  # under the mixture
-    excess: np.ndarray  # one row for each replicate
+    excess: np.ndarray  # one row for each replicate's estimate
 
     @cached_property
     def mass(self) -> np.ndarray:
-        return self.rough + self.excess.sum(axis=0)
+        return self.rough + self.excess.mean(axis=0)
 
     @cached_property
     def summary(self) -> np.ndarray:
         return _summaries(self.x, self.mass[None])[0]
 
-    @property
+    @cached_property
     def error(self) -> float:
         """The summary's worst error, by the jackknife over replicates; 1 is the most allowed."""
-        others = self.mass + self.excess.mean(axis=0) - self.excess
+        replicates = len(self.excess)
+        others = self.mass + (self.excess.mean(axis=0) - self.excess) / replicates
         others /= others.sum(axis=1, keepdims=True)
-        standard_error = _summaries(self.x, others).std(axis=0, ddof=1) * np.sqrt(REPLICATES)
+        standard_error = _summaries(self.x, others).std(axis=0, ddof=1) * np.sqrt(replicates)
         at_the_ends = (self.mass[0] + self.mass[-1]) / 1e-4  # the grid has missed some mass
         return np.max(
             STANDARD_ERRORS * standard_error / self.summary[1] / TOLERANCE, initial=at_the_ends
         )
+
+    def pooled(self, other: "Marginal") -> "Marginal":
+        """With the replicates of another equal draw from the same mixture."""
+        return Marginal(self.x, self.rough, np.vstack([self.excess, other.excess]))
 
     def density(self) -> tuple[np.ndarray, np.ndarray]:
         """The smoothest curve (x, y) that agrees with the summary."""
@@ -52,7 +57,7 @@ class Marginal:
         widest = np.count_nonzero((low < x) & (x < high)) / 16 + 1
         for bandwidth in np.geomspace(widest, 0.2, 10):
             excess, cells = scipy.ndimage.gaussian_filter1d(
-                [self.excess.sum(axis=0), widths], bandwidth
+                [self.excess.mean(axis=0), widths], bandwidth
             )
             y = np.maximum(self.rough / widths + excess / cells, 0)
             y /= y @ widths
@@ -63,7 +68,16 @@ class Marginal:
         raise PyINLAError("a marginal density is too irregular to draw accurately")
 
 
-def coefficient(mixture: Mixture, points: Points, index: int) -> Marginal:
+def marginals_of(mixture: Mixture, points: Points) -> list[Marginal]:
+    """Those of the coefficients, then that of τ unless it is pinned."""
+    marginals = [_coefficient(mixture, points, j) for j in range(points.beta.shape[1])]
+    if len(tau := np.exp(mixture.parts.theta)) > 1:
+        excess = _tally(points.part, points.excess, len(tau))
+        marginals.append(Marginal(tau, np.exp(mixture.log_mass), excess))
+    return marginals
+
+
+def _coefficient(mixture: Mixture, points: Points, index: int) -> Marginal:
     """On a grid that is fine wherever any part of the mixture is narrow."""
     mean, sd = mixture.parts.mean[:, index], np.linalg.norm(mixture.parts.root[:, index], axis=1)
     part = np.arange(len(SCORES)) * len(mean) // len(SCORES)
@@ -73,11 +87,6 @@ def coefficient(mixture: Mixture, points: Points, index: int) -> Marginal:
     mass = np.exp(-squares / 2) @ (np.exp(mixture.log_mass) / sd) * np.diff(edges)
     cell = np.searchsorted(edges[1:-1], points.beta[:, index])
     return Marginal(x, mass / mass.sum(), _tally(cell, points.excess, GRID))
-
-
-def precision(mixture: Mixture, points: Points) -> Marginal:
-    tau = np.exp(mixture.parts.theta)
-    return Marginal(tau, np.exp(mixture.log_mass), _tally(points.part, points.excess, len(tau)))
 
 
 def mode(x: np.ndarray, y: np.ndarray) -> float:
@@ -100,7 +109,7 @@ def _summaries(x: np.ndarray, masses: np.ndarray) -> np.ndarray:
 
 def _tally(cell: np.ndarray, excess: np.ndarray, cells: int) -> np.ndarray:
     slot = np.arange(len(cell)) % REPLICATES * cells + cell
-    return np.bincount(slot, excess, REPLICATES * cells).reshape(REPLICATES, cells)
+    return np.bincount(slot, excess * REPLICATES, REPLICATES * cells).reshape(REPLICATES, cells)
 
 
 def _edges(x: np.ndarray) -> np.ndarray:
