@@ -1,0 +1,28 @@
+"""A conformance suite for Bayesian logistic-likelihood and binary logit regression."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from logistic_conformance.adapter import Adapter, Fit, Refusal
+    from logistic_conformance.own_data import check
+    from logistic_conformance.running.collection import suite
+    from logistic_fixtures.call import Call
+
+__all__ = ["Adapter", "Call", "Fit", "Refusal", "check", "suite"]
+
+# Imported on first use, so that `--help` does not wait for pandas and pytest.
+_HOMES = {
+    "Adapter": "logistic_conformance.adapter",
+    "Call": "logistic_fixtures.call",
+    "Fit": "logistic_conformance.adapter",
+    "Refusal": "logistic_conformance.adapter",
+    "check": "logistic_conformance.own_data",
+    "suite": "logistic_conformance.running.collection",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,3 @@
+from logistic_conformance.cli import main
+
+main(prog_name="logistic-conformance")

@@ -1,0 +1,47 @@
+"""The interface between the suite and an implementation written in Python."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from logistic_conformance.protocol.messages import Accuracy
+from logistic_fixtures.call import Call
+
+Summary = pd.DataFrame | Mapping[str, Mapping[str, float]]
+"""A row for each label, with `mean`, `sd`, `0.025quant`, `0.5quant` and `0.975quant`."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Summaries or draws. The precision is τ itself, under any label that starts `precision`."""
+
+    fixed: Summary = field(default_factory=dict)
+    hyperpar: Summary = field(default_factory=dict)
+    draws: Mapping[str, ArrayLike] = field(default_factory=dict)
+    """By label, each of shape (chains, draws)."""
+    marginals: Mapping[str, Mapping[str, ArrayLike]] = field(default_factory=dict)
+    """By label, each with points `x` and densities `y`."""
+    changed: Sequence[str] = ()
+    """The arguments that the implementation altered."""
+
+
+class Refusal(ValueError):
+    """The implementation declines a call."""
+
+
+class Adapter:
+    """Declare what the implementation can do, and define `fit`, optional functions, or both.
+
+    The optional functions are methods named as in `capabilities.FUNCTIONS`, which take arrays in
+    the order given there. Having one declares it.
+    """
+
+    name = ""
+    version = ""
+    accuracy: Accuracy = "approximate"
+    capabilities: Collection[str] = ()
+
+    def fit(self, call: Call) -> Fit:
+        raise Refusal("this adapter has no fit method")

@@ -1,0 +1,55 @@
+"""The adapter for a bare function with the page's signature."""
+
+import inspect
+from collections.abc import Callable, Collection
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from logistic_conformance.adapter import Adapter, Fit, Refusal
+from logistic_conformance.capabilities import CLAIMED_BY_THE_PAGE
+from logistic_fixtures.call import Call
+
+
+class PageFunction(Adapter):
+    capabilities: Collection[str] = CLAIMED_BY_THE_PAGE | {"probe"}
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+
+    def fit(self, call: Call) -> Fit:
+        arguments, untouched = call.arguments(), call.arguments()
+        try:
+            inspect.signature(self.function).bind_partial(**arguments)
+        except TypeError as error:
+            raise Refusal(str(error)) from None
+        result = self.function(**arguments)
+        marginals = dict(getattr(result, "marginals_fixed", None) or {})
+        for marginal in (getattr(result, "marginals_hyperpar", None) or {}).values():
+            marginals["precision"] = marginal
+        return Fit(
+            fixed=pd.DataFrame(result.summary_fixed),
+            hyperpar=pd.DataFrame(getattr(result, "summary_hyperpar", None)),
+            marginals={
+                label: {"x": np.asarray(marginal["x"]), "y": np.asarray(marginal["y"])}
+                for label, marginal in marginals.items()
+                if isinstance(marginal, pd.DataFrame | dict) and {"x", "y"} <= set(marginal)
+            },
+            changed=[key for key in arguments if not _same(arguments[key], untouched[key])],
+        )
+
+
+def _same(left: Any, right: Any) -> bool:
+    if type(left) is not type(right):
+        return False
+    if isinstance(left, pd.DataFrame | pd.Series):
+        return left.equals(right)
+    if isinstance(left, np.ndarray):
+        same_access = left.flags.writeable == right.flags.writeable
+        return same_access and np.array_equal(left, right, equal_nan=True)
+    if isinstance(left, dict):
+        return left.keys() == right.keys() and all(_same(left[key], right[key]) for key in left)
+    if isinstance(left, list):
+        return len(left) == len(right) and all(map(_same, left, right))
+    return left is right or left == right

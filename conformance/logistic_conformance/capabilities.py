@@ -1,0 +1,113 @@
+"""What an implementation can say that it does. Rules dispatch on these, never on its name."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from logistic_fixtures.call import Call
+from logistic_fixtures.cases import Cases
+
+FITTING = {
+    "logistic": "fits `family='logistic'`",
+    "binomial": "fits `family='binomial'`",
+    "scale": "takes `scale`",
+    "trials": "takes `Ntrials` for the binomial family",
+    "pinning": "holds the precision at a given value",
+    "precision-priors": "takes the priors of the registry on the precision",
+    "coefficient-priors": "takes normal priors through `control['fixed']`",
+    "priors-by-label": "takes a different prior for each slope",
+    "flat-priors": "takes a precision of 0 as a flat prior",
+    "mode": "reports a `mode` beside the other statistics",
+    "marginals": "reports marginal densities",
+    "response-checks": "is given the response as it is, so that refusing a bad one is up to it",
+    "frames": "is given the pandas objects of `call.arguments()`",
+    "page-keywords": "reads `model`, `control`, `scale` and `E` itself, and checks them",
+    "page-errors": "claims pyINLA's error class and wording",
+}
+
+_POINT = {"mu": [0.0], "tau": [1.0], "scale": [1.0]}
+_PRIOR = {"mean": [0.0], "precision": [1.0]}
+_CLASSES = {
+    "labels": ["a", "b"],
+    "means": [[0.0], [3.0]],
+    "covariances": [[[2.0]], [[2.0]]],
+    "priors": [0.75, 0.25],
+}
+_TRAINING = {"train": [[0.0], [1.0], [2.0], [2.0], [3.0], [5.0]], "labels": [*"aaabbb"]}
+
+# Each chapter's optional functions, with the arguments of a plain request.
+_FUNCTIONS_BY_CHAPTER: dict[str, dict[str, dict[str, Any]]] = {
+    "logistic": {
+        "logpdf": {"x": [0.5], **_POINT},
+        "cdf": {"x": [0.5], **_POINT},
+        "logcdf": {"x": [0.5], **_POINT},
+        "quantile": {"p": [0.3], **_POINT},
+        "variance": {"tau": [1.0], "scale": [1.0]},
+    },
+    "logit": {
+        "sigmoid": {"x": [0.5]},
+        "log_sigmoid": {"x": [0.5]},
+        "logit": {"p": [0.3]},
+        "odds": {"p": [0.3]},
+        "binomial_logpmf": {"y": [1], "trials": [1], "eta": [0.5]},
+        "prior_pdf": {"p": [0.3], **_PRIOR},
+        "prior_cdf": {"p": [0.3], **_PRIOR},
+        "prior_quantile": {"q": [0.3], **_PRIOR},
+    },
+    "bayes": {
+        "class_posterior": {"x": [[1.0]], **_CLASSES},
+        "class_coefficients": _CLASSES,
+        "linear_discriminant": {"x": [[1.0]], **_TRAINING},
+        "quadratic_discriminant": {"x": [[1.0]], **_TRAINING},
+    },
+}
+FUNCTIONS = {name: plain for each in _FUNCTIONS_BY_CHAPTER.values() for name, plain in each.items()}
+
+# Any one of these capabilities lets some rule of the chapter run.
+WAYS_IN = {
+    "logistic": {"logistic", *_FUNCTIONS_BY_CHAPTER["logistic"]},
+    "logit": {"binomial", *_FUNCTIONS_BY_CHAPTER["logit"]},
+    "bayes": set(_FUNCTIONS_BY_CHAPTER["bayes"]),
+}
+FAMILIES = ("logistic", "binomial")
+# The page promises these, so a function with its signature is held to them without being asked.
+CLAIMED_BY_THE_PAGE = frozenset(
+    {"scale", "pinning", "precision-priors"}
+    | {"response-checks", "frames", "page-keywords", "page-errors"}
+)
+
+
+def needed_for(call: Call) -> Iterator[str]:
+    yield call.family
+    if call.keywords.get("scale") is not None:
+        yield "scale"
+    if call.family == "binomial" and call.keywords.get("Ntrials") is not None:
+        yield "trials"
+    if call.hyper.get("fixed"):
+        yield "pinning"
+    if "prior" in call.hyper:
+        yield "precision-priors"
+    for key, value in call.control.get("fixed", {}).items():
+        yield "coefficient-priors"
+        if isinstance(value, dict):
+            yield "priors-by-label"
+        if key == "prec" and value == 0:
+            yield "flat-priors"
+
+
+def plain_call(cases: Cases, family: str) -> Call:
+    return cases["plain" if family == "logistic" else "bernoulli"]
+
+
+def probes(cases: Cases, families: list[str]) -> dict[str, Call]:
+    """One plain call for each capability that a bare function may or may not have."""
+    call = plain_call(cases, families[0])
+    slopes: dict[str, tuple[Any, Any]] = {
+        "coefficient-priors": (0, 1),
+        "priors-by-label": ({"x1": 0}, {"x1": 1}),
+        "flat-priors": (0, 0),
+    }
+    calls = {
+        name: call.with_priors(intercept=(0, prior[1] and 1), slopes=prior)
+        for name, prior in slopes.items()
+    }
+    return calls | ({"trials": cases["binomial"]} if "binomial" in families else {})

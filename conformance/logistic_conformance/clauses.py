@@ -1,0 +1,43 @@
+"""The clauses, read from CONFORMANCE.md: the specification is the only list of them."""
+
+import re
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Literal, get_args
+
+Chapter = Literal["logistic", "logit", "bayes"]
+Level = Literal["documented", "implied", "upstream", "advisory"]
+CHAPTERS: tuple[Chapter, ...] = get_args(Chapter)
+
+_CHAPTER = re.compile(r"^## Chapter `(\w+)`.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
+_CLAUSE = re.compile(
+    r"^#### `(\S+)` \((\w+)(, not observable)?\)\n(.*?)(?=^#{3,4} |\Z)", re.MULTILINE | re.DOTALL
+)
+
+
+@dataclass(frozen=True)
+class Clause:
+    id: str
+    chapter: Chapter
+    level: Level
+    observable: bool
+    text: str
+    """The statement and its example, in Markdown."""
+
+    @property
+    def statement(self) -> str:
+        return " ".join(self.text.split("\n\n")[0].split())
+
+    def counts(self, *, strict: bool) -> bool:
+        return self.level in ("documented", "implied") or (strict and self.level == "upstream")
+
+
+def _read(specification: str) -> dict[str, Clause]:
+    return {
+        id: Clause(id, chapter[1], level, not hidden, text.strip())  # type: ignore[arg-type]
+        for chapter in _CHAPTER.finditer(specification)
+        for id, level, hidden, text in _CLAUSE.findall(chapter[0])
+    }
+
+
+CLAUSES = _read(files(__package__).joinpath("CONFORMANCE.md").read_text(encoding="utf-8"))

@@ -1,0 +1,30 @@
+"""The `logistic-conformance` command. Each subcommand imports what it needs only when it runs."""
+
+from typing import Any
+
+import click
+
+from logistic_conformance.cli.run import run
+from logistic_conformance.errors import UsageError
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            from logistic_conformance.reports.text import printable
+
+            click.echo(f"logistic-conformance: {printable(str(error))}", err=True)
+        except KeyboardInterrupt:
+            click.echo("logistic-conformance: interrupted", err=True)
+        raise SystemExit(2)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="logistic-conformance")
+def main() -> None:
+    """Check an implementation of Bayesian logistic or logit regression against its rules."""
+
+
+main.add_command(run)

@@ -1,0 +1,78 @@
+"""`logistic-conformance run`."""
+
+import signal
+import sys
+from importlib import import_module
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from logistic_conformance.clauses import CHAPTERS
+from logistic_conformance.cli.common import given, implementation_options
+
+if TYPE_CHECKING:
+    from logistic_conformance.reports.model import Result
+
+MARKS = {"pass": ".", "fail": "F", "error": "E", "inconclusive": "?", "unsupported": "-"}
+MARKS_IN_A_LINE = 72
+
+
+@click.command()
+@implementation_options
+@click.option("--only", type=click.Choice(CHAPTERS), multiple=True, help="Run only this chapter.")
+@click.option(
+    "--profile",
+    type=click.Choice(["gate", "thorough"]),
+    help="`thorough` adds calibration, at 1,000 fits a design. [default: gate]",
+)
+@click.option("--strict/--no-strict", default=None, help="Count the upstream rules too.")
+@click.option("--seed", type=int, help="Draw fresh data, and integrate its exact answers.")
+@click.option("-k", "keyword", metavar="EXPR", help="Run the rules or clauses that match.")
+@click.option("-x", "exitfirst", is_flag=True, default=None, help="Stop at the first failure.")
+@click.option("-n", "workers", type=int, metavar="WORKERS", help="Run in parallel.")
+@click.option("--tx", multiple=True, metavar="SPEC", help="Add a remote pytest-xdist worker.")
+@click.option("--baseline", metavar="FILE", help="Gate against these known failures.")
+@click.option("--update-baseline", is_flag=True, help="Make the baseline match this run.")
+@click.option("--json", "json_file", metavar="FILE", help="Write the report as JSON.")
+@click.option("--junit", metavar="FILE", help="Write it as JUnit XML.")
+@click.option("--markdown", metavar="FILE", help="Write it as Markdown.")
+@click.option("--html", metavar="FILE", help="Write it as one HTML page.")
+def run(update_baseline: bool, **typed: Any) -> None:
+    """Judge an implementation.
+
+    TARGET is a shipped adapter, such as `reference`, or MODULE:NAME for your own function or
+    adapter.
+
+    Exit status: 0 conforms, 1 fails, 2 wrong usage or no conclusion.
+    """
+    from logistic_conformance.files import make_room_for, write_whole
+    from logistic_conformance.reports.terminal import Terminal
+    from logistic_conformance.running import runner
+    from logistic_conformance.running.options import configured
+
+    # A CI runner cancels a job with SIGTERM, and should get a whole report too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    options = configured(given(typed))
+    wanted = {
+        "json": options.json_file,
+        "junit": options.junit,
+        "markdown": options.markdown,
+        "html": options.html,
+    }
+    formats = {name: path for name, path in wanted.items() if path}
+    for path in formats.values():
+        make_room_for(path)
+    stderr, finished = sys.stderr, count(1)
+
+    def show_progress(result: "Result") -> None:
+        number = next(finished)
+        ending = "" if number % MARKS_IN_A_LINE else f" {number}\n"
+        print(MARKS[result.outcome], end=ending, file=stderr, flush=True)
+
+    report = runner.run(options, update_baseline=update_baseline, on_result=show_progress)
+    print("\n" * 2 * bool(report.results), end="", file=stderr, flush=True)
+    for name, path in formats.items():
+        write_whole(path, import_module(f"logistic_conformance.reports.{name}").render(report))
+    Terminal().show(report)
+    sys.exit(report.exit_status)

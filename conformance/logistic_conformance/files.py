@@ -1,0 +1,77 @@
+"""Reading and writing the user's files."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import tomlkit
+from pydantic import BaseModel, ValidationError
+from tomlkit.exceptions import TOMLKitError
+
+from logistic_conformance.errors import UsageError, did_you_mean
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise UsageError(f"cannot read {path}: it must be saved as UTF-8") from None
+
+
+def read_toml(path: Path) -> tomlkit.TOMLDocument:
+    try:
+        return tomlkit.parse(read_text(path))
+    except TOMLKitError as error:
+        raise UsageError(f"{path} is not valid TOML: {error}") from None
+
+
+def validated(model: type[M], values: Mapping[str, Any], source: object) -> M:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        # A misspelt key also makes the right one missing, and is the better thing to report.
+        first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        key = ".".join(map(str, first["loc"]))
+        if first["type"] == "extra_forbidden":
+            known = (field.alias or name for name, field in model.model_fields.items())
+            raise UsageError(f"{source}: unknown key {key!r}{did_you_mean(key, known)}") from None
+        raise UsageError(f"{source}: {key}: {first['msg']}") from None
+
+
+def make_room_for(path: Path) -> None:
+    """Find out before a long run, and not after it, that its report cannot be saved."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+    if path.is_dir():
+        raise UsageError(f"cannot write {path}: it is a directory")
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Leave either the old file or the new one, whatever happens."""
+    make_room_for(path)
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
+            path.write_text(text, encoding="utf-8")
+        else:
+            _replace(path.resolve(), text)
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _replace(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

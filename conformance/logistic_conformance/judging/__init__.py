@@ -1,0 +1,1 @@
+"""What rules use to question an implementation and to judge its answers."""

@@ -1,0 +1,138 @@
+"""The implementation as one rule sees it. It keeps the evidence for the report."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from logistic_conformance.capabilities import needed_for
+from logistic_conformance.judging import tolerances
+from logistic_conformance.judging.draws import LEAST_EFFECTIVE_DRAWS
+from logistic_conformance.judging.estimates import Estimates, canonical, shown
+from logistic_conformance.judging.outcomes import (
+    Crashed,
+    Inconclusive,
+    Unsupported,
+    Violation,
+    require,
+)
+from logistic_conformance.judging.session import (
+    Reply,
+    Request,
+    Session,
+    fit_request,
+    function_request,
+)
+from logistic_conformance.protocol.messages import Refused
+from logistic_conformance.reports.model import Band, Cell
+from logistic_fixtures.call import Call, plain
+from logistic_fixtures.oracle import PRECISION
+
+EXCHANGES_KEPT = 12
+# What an accuracy class can be asked about, beside what the adapter declares.
+BY_ACCURACY = {
+    "exact": {"posterior", "convergence-checks"},
+    "approximate": {"posterior", "convergence-checks"},
+    "sampling": {"posterior", "draws"},
+    "point": {"optimum", "convergence-checks"},
+}
+
+
+@dataclass
+class Evidence:
+    about: str = ""
+    last_request: str = ""
+    log: str = ""
+    cells: list[Cell] = field(default_factory=list)
+    bands: list[Band] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    exchanges: list[tuple[Request, Reply]] = field(default_factory=list)
+    findings: dict[str, Any] = field(default_factory=dict)
+
+    def observations(self) -> list[tuple[Request, dict[str, Any]]]:
+        """What was asked and answered, for the diagnosis to compare with known mistakes."""
+        return [(request, reply.gist()) for request, reply in self.exchanges]
+
+
+class Implementation:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.accuracy, self.seed = session.accuracy, session.cases.seed
+        self.evidence = Evidence()
+
+    def can(self, capability: str) -> bool:
+        return capability in self.session.capabilities | BY_ACCURACY[self.accuracy]
+
+    def needs(self, *capabilities: str) -> None:
+        if missing := sorted({name for name in capabilities if not self.can(name)}):
+            raise Unsupported(f"needs {', '.join(missing)}")
+
+    def attempt(self, call: Call, *, fresh: bool = False) -> Estimates | Refused:
+        """Send a call that the implementation may refuse."""
+        if self.accuracy == "point":
+            call = call.without_priors()
+        self.needs(*needed_for(call))
+        self.evidence.about, self.evidence.last_request = call.about, str(call)
+        reply = self._ask(fit_request(call), fresh=fresh)
+        return reply.answer.refusal or reply.estimates
+
+    def fit(self, call: Call, *, fresh: bool = False) -> Estimates:
+        """Send a valid call, and insist on a number for every coefficient."""
+        fit = self.attempt(call, fresh=fresh)
+        if isinstance(fit, Refused):
+            raise Violation(f"a valid call was refused: {fit.message}")
+        self._require_enough_draws(fit)
+        for label in call.model.labels:
+            self.row(fit, label)
+        if call.model.has_free_precision:
+            self.row(fit, PRECISION)
+        return fit
+
+    def row(self, fit: Estimates, label: str) -> dict[str, float]:
+        reported = ", ".join(map(shown, fit.table)) or "none"
+        row = fit.table.get(canonical(label), {})
+        require(row, f"the result has no row for {shown(label)}; its rows are: {reported}")
+        for name in tolerances.statistics(self.accuracy):
+            require(name in row, f"the result has no {name} for {shown(label)}")
+            require(math.isfinite(row[name]), f"{shown(label)}, {name}: got {row[name]}")
+        require(row["sd"] > 0, f"{shown(label)}, sd: got {row['sd']}")
+        return row
+
+    def _require_enough_draws(self, fit: Estimates) -> None:
+        if self.accuracy != "sampling":
+            return
+        if fit.effective_draws is None:
+            raise Inconclusive("the class `sampling` is judged on draws, and none came back")
+        if not fit.effective_draws >= LEAST_EFFECTIVE_DRAWS:
+            raise Inconclusive(
+                f"too few draws: {fit.effective_draws:.0f} effective, "
+                f"and {LEAST_EFFECTIVE_DRAWS} are needed"
+            )
+
+    def evaluate(self, function: str, **arguments: Any) -> Any:
+        """An optional function's values: an array, or a dict of arrays by class label."""
+        self.needs(function)
+        self.evidence.about = function
+        answer = self._ask(function_request(function, plain(arguments))).answer
+        if answer.refusal:
+            raise Violation(f"valid arguments were refused: {answer.refusal.message}")
+        if isinstance(answer.values, dict):
+            return {label: np.array(values) for label, values in answer.values.items()}
+        return np.array(answer.values)
+
+    def once(self, key: str, work: Callable[[], Any]) -> Any:
+        """Plain data that several rules need, worked out by the first of them on any worker."""
+        if key not in self.session.findings:
+            self.session.findings[key] = self.evidence.findings[key] = work()
+        return self.session.findings[key]
+
+    def _ask(self, request: Request, *, fresh: bool = False) -> Reply:
+        reply = self.session.ask(request, fresh=fresh)
+        self.evidence.log = reply.log
+        if len(self.evidence.exchanges) < EXCHANGES_KEPT:
+            self.evidence.exchanges.append((request, reply))
+        if reply.answer.crash is not None:
+            raise Crashed(f"it crashed: {reply.answer.crash}")
+        return reply

@@ -1,0 +1,1 @@
+"""Requests and answers as lines of JSON, and the two ends that exchange them."""

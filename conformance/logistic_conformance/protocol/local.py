@@ -1,0 +1,89 @@
+"""A Python adapter's side of the protocol, in this process."""
+
+import traceback
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from logistic_conformance.adapter import Adapter, Fit, Summary
+from logistic_conformance.capabilities import FUNCTIONS
+from logistic_conformance.protocol.messages import VERSION, Answer, read_answer
+from logistic_conformance.protocol.refusals import is_refusal
+from logistic_fixtures.call import Call
+
+STATISTICS = {"mean", "sd", "0.025quant", "0.5quant", "0.975quant", "mode"}
+
+
+class Local:
+    def __init__(self, adapter: Adapter) -> None:
+        self.adapter = adapter
+        self.log = ""
+
+    def ask(self, request: Mapping[str, Any]) -> Answer:
+        return read_answer({"id": 0, **self.respond(request)})
+
+    def respond(self, request: Mapping[str, Any]) -> dict[str, Any]:
+        self.log = ""
+        try:
+            match request["op"]:
+                case "hello":
+                    return {"hello": _hello(self.adapter)}
+                case "fit":
+                    call = Call(request["call"], request.get("holding", {}))
+                    return {"fit": _plain_fit(self.adapter.fit(call))}
+                case _:
+                    name = request["function"]
+                    arguments = (np.array(request["arguments"][key]) for key in FUNCTIONS[name])
+                    return {"values": _plain_values(getattr(self.adapter, name)(*arguments))}
+        except (Exception, SystemExit) as error:
+            if is_refusal(error):
+                classes = [kind.__name__ for kind in type(error).__mro__[:-1]]
+                return {"refusal": {"message": str(error), "classes": classes}}
+            self.log = traceback.format_exc()
+            return {"crash": f"{type(error).__name__}: {error}"}
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+def _hello(adapter: Adapter) -> dict[str, Any]:
+    functions = [name for name in FUNCTIONS if getattr(adapter, name, None)]
+    return {
+        "protocol": VERSION,
+        "name": adapter.name,
+        "version": adapter.version,
+        "accuracy": adapter.accuracy,
+        "capabilities": [*sorted(adapter.capabilities), *functions],
+    }
+
+
+def _plain_fit(fit: Fit) -> dict[str, Any]:
+    if not isinstance(fit, Fit):
+        return {"what the fit method returned, which is not a Fit": type(fit).__name__}
+    return {
+        "fixed": _plain_summary(fit.fixed),
+        "hyperpar": _plain_summary(fit.hyperpar),
+        "draws": {label: np.atleast_2d(draws).tolist() for label, draws in fit.draws.items()},
+        "marginals": {str(label): _plain_values(xy) for label, xy in fit.marginals.items()},
+        "changed": list(fit.changed),
+    }
+
+
+def _plain_summary(summary: Summary) -> dict[str, dict[str, float]]:
+    rows = summary.to_dict("index") if isinstance(summary, pd.DataFrame) else summary
+    return {
+        str(label): {
+            str(name).lower(): np.nan if pd.isna(value) else float(value)
+            for name, value in row.items()
+            if str(name).lower() in STATISTICS
+        }
+        for label, row in rows.items()
+    }
+
+
+def _plain_values(values: Any) -> list[float] | dict[str, Any]:
+    if isinstance(values, Mapping | pd.DataFrame):
+        return {str(label): _plain_values(values[label]) for label in values}
+    return np.asarray(values, dtype=float).ravel().tolist()

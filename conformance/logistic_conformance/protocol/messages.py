@@ -1,0 +1,125 @@
+"""The messages of the protocol, and how they are written as JSON."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
+
+from logistic_conformance.errors import ProtocolError
+
+VERSION = 1
+Accuracy = Literal["exact", "approximate", "sampling", "point"]
+
+# JSON has no such numbers, so they travel as the strings that R prints for them.
+NON_FINITE = {"NaN": math.nan, "Inf": math.inf, "-Inf": -math.inf}
+Number = Annotated[
+    float, WithJsonSchema({"anyOf": [{"type": "number"}, {"enum": list(NON_FINITE)}]})
+]
+LONGEST_TEXT = 1000
+
+
+def _one_line(text: object) -> str:
+    return " ".join(str(text)[:LONGEST_TEXT].split()).encode(errors="backslashreplace").decode()
+
+
+Text = Annotated[str, BeforeValidator(_one_line)]
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Hello(Message):
+    protocol: Literal[1]
+    name: Text = ""
+    version: Text = ""
+    accuracy: Accuracy = "approximate"
+    capabilities: list[str]
+
+
+class Marginal(Message):
+    x: list[Number]
+    y: list[Number]
+
+
+class Fitted(Message):
+    fixed: dict[Text, dict[str, Number]] = {}
+    hyperpar: dict[Text, dict[str, Number]] = {}
+    draws: dict[Text, list[list[Number]]] = {}
+    marginals: dict[Text, Marginal] = {}
+    changed: list[Text] = []
+
+    @model_validator(mode="after")
+    def _has_regular_arrays(self) -> Self:
+        shapes = {
+            (len(chains), len(chain)) for chains in self.draws.values() for chain in chains or [[]]
+        }
+        if len(shapes) > 1:
+            raise ValueError("every label needs the same number of chains and of draws in each")
+        if any(len(marginal.x) != len(marginal.y) for marginal in self.marginals.values()):
+            raise ValueError("a marginal needs one y for each x")
+        return self
+
+
+class Refused(Message):
+    message: Text
+    classes: list[Text] = []
+
+
+class Answer(Message):
+    """The request's `id`, and exactly one of the other fields."""
+
+    id: int
+    hello: Hello | None = None
+    fit: Fitted | None = None
+    values: list[Number] | dict[Text, list[Number]] | None = None
+    refusal: Refused | None = None
+    crash: Text | None = None
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        if sum(value is not None for _, value in self) != 2:
+            raise ValueError("give exactly one of hello, fit, values, refusal and crash")
+        return self
+
+
+def read_answer(message: object) -> Answer:
+    try:
+        return Answer.model_validate(message)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "the answer"
+        raise ProtocolError(f"malformed answer: {place}: {first['msg']}") from None
+
+
+def to_line(message: Mapping[str, Any]) -> bytes:
+    return json.dumps(to_wire(message), separators=(",", ":")).encode() + b"\n"
+
+
+def to_wire(value: Any) -> Any:
+    if isinstance(value, float) and not math.isfinite(value):
+        return "NaN" if math.isnan(value) else "Inf" if value > 0 else "-Inf"
+    if isinstance(value, list):
+        return [to_wire(item) for item in value]
+    if isinstance(value, Mapping):
+        return {key: to_wire(item) for key, item in value.items()}
+    return value
+
+
+def from_wire(value: Any) -> Any:
+    if isinstance(value, str):
+        return NON_FINITE.get(value, value)
+    if isinstance(value, list):
+        return [from_wire(item) for item in value]
+    if isinstance(value, dict):
+        return {key: from_wire(item) for key, item in value.items()}
+    return value

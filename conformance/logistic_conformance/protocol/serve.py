@@ -1,0 +1,36 @@
+"""`python -m logistic_conformance.protocol.serve TARGET` answers for a Python target."""
+
+import json
+import os
+import sys
+
+
+def serve(target: str) -> None:
+    # Whatever the implementation reads or prints, from Python or from C, must miss the protocol.
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+
+    from logistic_conformance.adapters import load
+    from logistic_conformance.errors import UsageError
+    from logistic_conformance.protocol.local import Local
+    from logistic_conformance.protocol.messages import from_wire, to_line
+
+    sys.path.insert(0, os.getcwd())
+    try:
+        local = Local(load(target))
+    except (Exception, SystemExit) as error:
+        kind = "" if isinstance(error, UsageError) else f"{type(error).__name__}: "
+        answers.write(to_line({"id": 1, "crash": f"{kind}{error}"}))
+        answers.close()
+        return
+    for line in requests:
+        request = from_wire(json.loads(line))
+        answer = local.respond(request)
+        print(local.log, end="", file=sys.stderr, flush=True)
+        answers.write(to_line({"id": request["id"], **answer}))
+        answers.flush()
+
+
+if __name__ == "__main__":
+    serve(sys.argv.pop())

@@ -1,0 +1,1 @@
+"""The JSON report, and the other forms that are drawn from it."""

@@ -1,0 +1,36 @@
+"""The rules: pytest tests, each marked with the clause of CONFORMANCE.md that it checks.
+
+This module has everything that a rule needs.
+"""
+
+from logistic_conformance.judging.assertions import (
+    assert_exact,
+    assert_recovers,
+    assert_refuses,
+    assert_same,
+)
+from logistic_conformance.judging.implementation import Implementation
+from logistic_conformance.judging.outcomes import require
+from logistic_conformance.judging.rule import clause, each
+from logistic_conformance.judging.search import for_all
+from logistic_conformance.judging.values import assert_formula, assert_values, evaluate
+from logistic_fixtures.cases import Cases
+
+__all__ = [
+    "ROWS",
+    "Cases",
+    "Implementation",
+    "assert_exact",
+    "assert_formula",
+    "assert_recovers",
+    "assert_refuses",
+    "assert_same",
+    "assert_values",
+    "clause",
+    "each",
+    "evaluate",
+    "for_all",
+    "require",
+]
+
+ROWS = {"first": 0, "middle": 7, "last": -1}

@@ -1,0 +1,1 @@
+"""Chapter `bayes`: the class posterior of Gaussian classes."""

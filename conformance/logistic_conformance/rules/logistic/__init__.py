@@ -1,0 +1,1 @@
+"""Chapter `logistic`: regression with logistic errors."""

@@ -1,0 +1,116 @@
+"""The arguments that this family does not take, and how refusals are worded."""
+
+from collections.abc import Callable
+from typing import Any
+
+from logistic_conformance.rules import (
+    Cases,
+    Implementation,
+    assert_refuses,
+    assert_same,
+    clause,
+    each,
+    require,
+)
+from logistic_fixtures.call import Call
+
+ARGUMENTS = ["E", "Ntrials", "variant"]
+SETTINGS = {"alone": "plain", "with-scale": "heteroscedastic", "pinned": "pinned-with-scale"}
+# Each spoils the case `heteroscedastic` in one way.
+OTHER_REFUSALS: dict[str, Callable[[Call], Call]] = {
+    "scale-sign": lambda call: call.with_value("scale", 0, -1.0),
+    "scale-length": lambda call: call.with_keywords(scale=call.keywords["scale"][:-1]),
+    "link": lambda call: call.with_family_control(link="log"),
+    "prior": lambda call: call.with_hyper(prior="no_such_prior", param=[1, 1]),
+    "param": lambda call: call.with_hyper(prior="loggamma", param=[1]),
+}
+
+
+def given(call: Call, argument: str, value: Any) -> Call:
+    if argument == "variant":
+        return call.with_family_control(variant=value)
+    return call.with_keywords(**{argument: value})
+
+
+def given_as_usual(call: Call, argument: str) -> Call:
+    return given(call, argument, 1 if argument == "variant" else [2] * call.rows)
+
+
+@clause("forbidden.E", needs="page-keywords")
+@each(case=SETTINGS)
+def test_exposure_is_refused(implementation: Implementation, cases: Cases, case: str) -> None:
+    assert_refuses(implementation, given_as_usual(cases[case], "E"), twin=cases[case])
+
+
+@clause("forbidden.Ntrials", needs="page-keywords")
+@each(case=SETTINGS)
+def test_ntrials_is_refused(implementation: Implementation, cases: Cases, case: str) -> None:
+    assert_refuses(implementation, given_as_usual(cases[case], "Ntrials"), twin=cases[case])
+
+
+@clause("forbidden.variant", needs="page-keywords")
+@each(case=SETTINGS)
+def test_variant_is_refused(implementation: Implementation, cases: Cases, case: str) -> None:
+    assert_refuses(implementation, given_as_usual(cases[case], "variant"), twin=cases[case])
+
+
+@clause("forbidden.variant", needs="page-keywords")
+def test_variant_beside_a_link_is_refused(implementation: Implementation, cases: Cases) -> None:
+    twin = cases["plain"].with_family_control(link="identity")
+    assert_refuses(implementation, given_as_usual(twin, "variant"), twin=twin)
+
+
+@clause("forbidden.class", needs="page-errors")
+@each(argument=ARGUMENTS)
+def test_forbidden_argument_raises_pyinla_error(
+    implementation: Implementation, cases: Cases, argument: str
+) -> None:
+    _assert_pyinla_error(implementation, given_as_usual(cases["plain"], argument), cases["plain"])
+
+
+@clause("forbidden.any-value", needs="page-keywords")
+@each(argument=ARGUMENTS, value={"zero": 0, "false": False, "empty": [], "two": 2})
+def test_any_value_is_forbidden(
+    implementation: Implementation, cases: Cases, argument: str, value: Any
+) -> None:
+    assert_refuses(implementation, given(cases["plain"], argument, value), twin=cases["plain"])
+
+
+@clause("forbidden.any-value", needs="page-keywords")
+@each(argument=["E", "Ntrials"], value={"ones": 1, "zeros": 0}, vectors=["array", "list"])
+def test_harmless_vectors_are_forbidden(
+    implementation: Implementation, cases: Cases, argument: str, value: int, vectors: str
+) -> None:
+    twin = cases["plain"]
+    call = given(twin, argument, [value] * twin.rows).held_as(vectors=vectors)
+    assert_refuses(implementation, call, twin=twin)
+
+
+@clause("forbidden.any-value", needs="page-keywords")
+def test_none_is_not_a_value(implementation: Implementation, cases: Cases) -> None:
+    call = cases["plain"]
+    assert_same(implementation, call.with_keywords(E=None, Ntrials=None), as_for=call)
+
+
+@clause("errors.class", needs="page-errors posterior")
+@each(spoil=OTHER_REFUSALS)
+def test_other_refusals_raise_pyinla_error(
+    implementation: Implementation, cases: Cases, spoil: Callable[[Call], Call]
+) -> None:
+    twin = cases["heteroscedastic"]
+    _assert_pyinla_error(implementation, spoil(twin), twin)
+
+
+@clause("errors.prefix", needs="page-errors posterior")
+@each(spoil=OTHER_REFUSALS | {"forbidden": lambda call: given_as_usual(call, "E")})
+def test_refusals_start_with_the_prefix(
+    implementation: Implementation, cases: Cases, spoil: Callable[[Call], Call]
+) -> None:
+    twin, prefix = cases["heteroscedastic"], "pyinla safety check:"
+    message = assert_refuses(implementation, spoil(twin), twin=twin).message
+    require(message.startswith(prefix), f'the message is "{message}", and must start "{prefix}"')
+
+
+def _assert_pyinla_error(implementation: Implementation, call: Call, twin: Call) -> None:
+    classes = assert_refuses(implementation, call, twin=twin).classes or ["an error of no class"]
+    require("PyINLAError" in classes, f"it raised {classes[0]}, and must raise PyINLAError")

@@ -1,0 +1,148 @@
+"""The precision: its entry in `control`, its defaults, and pinning it."""
+
+import math
+
+from logistic_conformance.judging.estimates import Estimates
+from logistic_conformance.rules import (
+    Cases,
+    Implementation,
+    assert_exact,
+    assert_refuses,
+    assert_same,
+    clause,
+    each,
+    require,
+)
+from logistic_fixtures.oracle import PRECISION
+
+DEFAULTS = {"id": "prec", "prior": "loggamma", "param": [1, 5e-5], "initial": 1, "fixed": False}
+# The rate shows when every scale is tiny, and the shape when there are few rows.
+FEELS_THE_PRIOR = {"rate": "tiny-scale", "shape": "ten-rows"}
+
+
+@clause("hyper.single")
+@each(case=["plain", "heteroscedastic"])
+def test_there_is_one_hyperparameter(
+    implementation: Implementation, cases: Cases, case: str
+) -> None:
+    labels = implementation.fit(cases[case]).hyperparameters
+    require(len(labels) == 1, f"got {len(labels)} hyperparameters: {', '.join(labels)}")
+
+
+@clause("hyper.log-scale", needs="posterior")
+@each(case=["loggamma-weak", "loggamma-fractional"])
+def test_prior_is_a_density_on_theta(
+    implementation: Implementation, cases: Cases, case: str
+) -> None:
+    assert_exact(implementation, cases[case])
+
+
+@clause("defaults.prior", needs="posterior")
+@each(case=FEELS_THE_PRIOR)
+def test_default_prior_is_felt(implementation: Implementation, cases: Cases, case: str) -> None:
+    assert_exact(implementation, cases[case])
+
+
+@clause("defaults.prior", needs="posterior page-keywords")
+@each(case=FEELS_THE_PRIOR)
+def test_writing_the_defaults_changes_nothing(
+    implementation: Implementation, cases: Cases, case: str
+) -> None:
+    assert_same(implementation, cases[case].with_hyper(**DEFAULTS), as_for=cases[case])
+
+
+@clause("defaults.prior", needs="posterior page-keywords")
+@each(key=["id", "initial", "fixed"], case=FEELS_THE_PRIOR)
+def test_entry_without_a_prior_has_the_default(
+    implementation: Implementation, cases: Cases, key: str, case: str
+) -> None:
+    call = cases[case]
+    assert_same(implementation, call.with_hyper(**{key: DEFAULTS[key]}), as_for=call)
+
+
+@clause("defaults.initial", needs="page-keywords")
+def test_initial_defaults_to_one(implementation: Implementation, cases: Cases) -> None:
+    call = cases["plain"]
+    assert_same(implementation, call.with_hyper(fixed=True), as_for=call.pinned_at(1))
+
+
+@clause("defaults.free", needs="page-keywords")
+@each(entry={"omitted": {}, "false": {"fixed": False}})
+def test_precision_is_free_unless_fixed(
+    implementation: Implementation, cases: Cases, entry: dict
+) -> None:
+    call = cases["plain"]
+    assert_same(implementation, call.with_hyper(initial=-1, **entry), as_for=call)
+
+
+@clause("defaults.empty", needs="page-keywords")
+@each(
+    keywords={
+        "control": {"control": {}},
+        "family": {"control": {"family": {}}},
+        "entry": {"control": {"family": {"hyper": [{}]}}},
+        "none": {"control": None, "scale": None},
+    }
+)
+def test_saying_nothing_means_the_defaults(
+    implementation: Implementation, cases: Cases, keywords: dict
+) -> None:
+    call = cases["tiny-scale" if keywords["control"] is not None else "plain"]
+    assert_same(implementation, call.with_keywords(**keywords), as_for=call)
+
+
+@clause("entry.keys", needs="page-keywords")
+@each(
+    case=["prior-loggamma", "pinned-above-zero"],
+    keys={"id": ["id"], "all": list(DEFAULTS)},
+)
+def test_entry_means_the_same_with_more_keys(
+    implementation: Implementation, cases: Cases, case: str, keys: list[str]
+) -> None:
+    call = cases[case]
+    fuller = {key: DEFAULTS[key] for key in keys} | call.hyper
+    assert_same(implementation, call.with_family_control(hyper=[fuller]), as_for=call)
+
+
+@clause("entry.id-case", needs="page-keywords posterior")
+def test_id_ignores_case(implementation: Implementation, cases: Cases) -> None:
+    call = cases["prior-loggamma"]
+    assert_same(implementation, call.with_hyper(id="PREC"), as_for=call)
+
+
+@clause("entry.other-keys", needs="page-keywords")
+@each(key=["params", "init"])
+def test_other_keys_are_refused(implementation: Implementation, cases: Cases, key: str) -> None:
+    twin = cases["prior-loggamma"]
+    assert_refuses(implementation, twin.with_hyper(**{key: 1}), twin=twin)
+
+
+@clause("pinning.value")
+@each(case=["at-zero", "below-zero", "above-zero", "high", "with-scale"])
+def test_pinned_precision_is_exp_initial(
+    implementation: Implementation, cases: Cases, case: str
+) -> None:
+    call = cases[f"pinned-{case}"]
+    assert_exact(implementation, call)
+    tau, pinned = _reported_precision(implementation.fit(call)), math.exp(call.hyper["initial"])
+    require(
+        tau is None or math.isclose(tau, pinned, rel_tol=1e-3),
+        f"precision, mean: got {tau}, pinned at {pinned:.6g}",
+    )
+
+
+@clause("pinning.value", needs="page-keywords")
+def test_pinning_overrules_a_prior(implementation: Implementation, cases: Cases) -> None:
+    call = cases["pinned-below-zero"]
+    assert_same(implementation, call.with_hyper(prior="loggamma", param=[20, 10]), as_for=call)
+
+
+@clause("pinning.no-row")
+def test_pinned_precision_is_not_reported(implementation: Implementation, cases: Cases) -> None:
+    labels = implementation.fit(cases["pinned-above-zero"]).hyperparameters
+    require(not labels, f"a pinned precision is reported, as {', '.join(labels)}")
+
+
+def _reported_precision(fit: Estimates) -> float | None:
+    mean = fit.table.get(PRECISION, {}).get("mean", math.nan)
+    return None if math.isnan(mean) else mean

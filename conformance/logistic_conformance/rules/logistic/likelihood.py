@@ -1,0 +1,109 @@
+"""The likelihood, as it shows in a fit: its shape, its moments, its tails and its link."""
+
+import numpy as np
+
+from logistic_conformance.rules import (
+    Cases,
+    Implementation,
+    assert_exact,
+    assert_recovers,
+    assert_refuses,
+    assert_same,
+    clause,
+    each,
+    require,
+)
+from logistic_fixtures.oracle import INTERCEPT, PRECISION
+
+
+@clause("density.likelihood")
+@each(case=["skewed", "skewed-pinned"])
+def test_fit_uses_the_density(implementation: Implementation, cases: Cases, case: str) -> None:
+    assert_exact(implementation, cases[case])
+
+
+@clause("moments.mean")
+@each(case=["intercept-only", "skewed-sample"])
+def test_intercept_locates_the_mean(
+    implementation: Implementation, cases: Cases, case: str
+) -> None:
+    assert_exact(implementation, cases[case])
+
+
+@clause("moments.unit")
+def test_unit_variance_has_unit_precision(implementation: Implementation, cases: Cases) -> None:
+    assert_exact(implementation, cases["unit-noise"])
+
+
+@clause("moments.variance")
+@each(case=["narrow-noise", "wide-noise", "scale-of-four"])
+def test_variance_follows_the_density(
+    implementation: Implementation, cases: Cases, case: str
+) -> None:
+    assert_exact(implementation, cases[case])
+
+
+@clause("moments.variance")
+def test_precision_is_one_over_the_sd(implementation: Implementation, cases: Cases) -> None:
+    call = cases["narrow-noise"]
+    tau = implementation.row(implementation.fit(call), PRECISION)["mean"]
+    readings = {1: "1/SD, as the density does", 2: "1/variance, as the printed formula does"}
+    for power, reading in readings.items():
+        if abs(np.log(tau / call.truth[PRECISION] ** power)) < 0.15 * power:
+            implementation.evidence.notes.append(f"It reads τ as {reading}.")
+    assert_recovers(implementation, call)
+
+
+@clause("moments.decreasing", needs="posterior")
+@each(grown=["precision", "scale"])
+def test_variance_falls(implementation: Implementation, cases: Cases, grown: str) -> None:
+    """With the variance given, a smaller one must leave the intercept less in doubt."""
+    call = cases["pinned-at-zero"]
+    tighter = call.pinned_at(np.log(3)) if grown == "precision" else call
+    tighter = tighter.with_keywords(scale=[3.0] * call.rows) if grown == "scale" else tighter
+    before, after = (implementation.fit(c).table[INTERCEPT]["sd"] for c in (call, tighter))
+    require(
+        after < 0.95 * before,
+        f"{INTERCEPT}, sd: went from {before:.3g} to {after:.3g} when the {grown} was tripled",
+    )
+
+
+@clause("tails.robust")
+@each(outlier={"high": 600.0, "low": -600.0})
+def test_outlier_moves_the_fit_less_than_a_gaussian(
+    implementation: Implementation, cases: Cases, outlier: float
+) -> None:
+    clean = cases["intercept-only"]
+    spoilt = clean.with_value("y", 0, clean.column("y")[0] + outlier)
+    before, after = (implementation.fit(c).table[INTERCEPT]["mean"] for c in (clean, spoilt))
+    gaussian = spoilt.column("y").mean() - clean.column("y").mean()
+    require(
+        abs(after - before) < abs(gaussian) / 2,
+        f"one outlier moved the mean by {after - before:.3g}; a Gaussian's moves {gaussian:.3g}",
+    )
+
+
+@clause("link.identity", needs="page-keywords")
+@each(link=["default", "identity"], case=["plain", "pinned-with-scale"])
+def test_link_names_mean_the_identity(
+    implementation: Implementation, cases: Cases, link: str, case: str
+) -> None:
+    assert_same(implementation, cases[case].with_family_control(link=link), as_for=cases[case])
+
+
+@clause("link.others", needs="page-keywords")
+@each(
+    link={name: name for name in ("log", "logit", "probit", "cloglog", "inverse", "nonsense")}
+    | {"truncated": "ident", "extended": "identity2", "empty": ""}
+)
+def test_other_links_are_refused(implementation: Implementation, cases: Cases, link: str) -> None:
+    twin = cases["plain"].with_family_control(link="identity")
+    assert_refuses(implementation, twin.with_family_control(link=link), twin=twin)
+
+
+@clause("link.others", needs="page-keywords")
+def test_link_is_checked_beside_other_settings(
+    implementation: Implementation, cases: Cases
+) -> None:
+    twin = cases["pinned-with-scale"].with_family_control(link="identity")
+    assert_refuses(implementation, twin.with_family_control(link="log"), twin=twin)

@@ -1,0 +1,115 @@
+"""The page's examples, and the posterior of the whole model."""
+
+import numpy as np
+
+from logistic_conformance.judging import tolerances
+from logistic_conformance.judging.assertions import (
+    assert_cells,
+    assert_declines,
+    cells_against_truth,
+    compare,
+)
+from logistic_conformance.judging.estimates import Estimates, shown
+from logistic_conformance.judging.marginals import summary_of
+from logistic_conformance.rules import (
+    Cases,
+    Implementation,
+    assert_exact,
+    assert_recovers,
+    clause,
+    each,
+    require,
+)
+from logistic_fixtures.cases.recipes import with_duplicate_covariate
+
+# Joint and marginal modes, of τ or of θ, are all this close together at n = 1000.
+ANY_KIND_OF_MODE = 0.25
+
+
+@clause("examples.basic")
+def test_first_example_runs(implementation: Implementation, cases: Cases) -> None:
+    assert_exact(implementation, cases["page-example"])
+
+
+@clause("examples.scale")
+def test_second_example_runs(implementation: Implementation, cases: Cases) -> None:
+    assert_exact(implementation, cases["page-scale-example"])
+
+
+@clause("posterior.exact")
+@each(case=["plain", "thirty-rows", "300-rows", "5003-rows", "three-terms", "five-terms"])
+def test_posterior_is_the_models(implementation: Implementation, cases: Cases, case: str) -> None:
+    assert_exact(implementation, cases[case])
+
+
+@clause("posterior.exact")
+def test_stack_loss(implementation: Implementation, cases: Cases) -> None:
+    assert_exact(implementation, cases["stackloss"])
+
+
+@clause("posterior.every-row")
+@each(
+    case=[
+        *("outlier-high-first", "outlier-low-middle", "outlier-near-last", "outlier-huge"),
+        *("outliers-pinned", "repeated-rows", "mostly-zeros"),
+    ]
+)
+def test_every_row_counts(implementation: Implementation, cases: Cases, case: str) -> None:
+    assert_exact(implementation, cases[case])
+
+
+@clause("posterior.coefficient-priors", needs="posterior")
+@each(case=["coefficient-priors", "priors-by-label", "duplicate-covariate"])
+def test_given_coefficient_priors_are_used(
+    implementation: Implementation, cases: Cases, case: str
+) -> None:
+    assert_exact(implementation, cases[case])
+
+
+@clause("posterior.identified", needs="convergence-checks")
+def test_collinear_columns_get_no_numbers(implementation: Implementation, cases: Cases) -> None:
+    twin = cases["plain"].with_priors(intercept=(0, 0), slopes=(0, 0))
+    assert_declines(implementation, with_duplicate_covariate(twin), twin=twin)
+
+
+@clause("posterior.mode", needs="mode posterior")
+def test_reported_mode_is_at_the_peak(implementation: Implementation, cases: Cases) -> None:
+    call = cases["narrow-noise"]
+    fit, exact = implementation.fit(call), tolerances.truth(call, "exact")
+    allowed = {label: {"mode": ANY_KIND_OF_MODE} for label in exact if "mode" in fit.table[label]}
+    assert_cells(implementation, compare(fit, Estimates(exact), allowed, "exact"))
+
+
+@clause("posterior.recovery")
+@each(case=["page-example-redrawn", "page-scale-example"])
+def test_examples_recover_their_truth(
+    implementation: Implementation, cases: Cases, case: str
+) -> None:
+    assert_recovers(implementation, cases[case])
+
+
+@clause("posterior.recovery")
+@each(case=["three-terms", "five-terms", "twelve-terms"])
+def test_clear_effects_are_recovered(
+    implementation: Implementation, cases: Cases, case: str
+) -> None:
+    assert_recovers(implementation, cases[case], clearly=True)
+
+
+@clause("result.marginals", needs="marginals posterior")
+@each(case=["plain", "prior-loggamma"])
+def test_marginals_are_the_posteriors(
+    implementation: Implementation, cases: Cases, case: str
+) -> None:
+    call = cases[case]
+    marginals = implementation.fit(call).marginals
+    table = {}
+    for label in tolerances.truth(call, "exact"):
+        require(label in marginals, f"there is no marginal for {shown(label)}")
+        x, density = marginals[label]
+        mass = np.trapezoid(density, x)
+        require(abs(mass - 1) < 0.02, f"the marginal of {shown(label)} has mass {mass:.4g}")
+        table[label] = summary_of(x, density)
+    assert_cells(
+        implementation, cells_against_truth(Estimates(table), call, implementation.accuracy)
+    )

@@ -1,0 +1,1 @@
+"""Chapter `logit`: binary and binomial regression with a logit link."""

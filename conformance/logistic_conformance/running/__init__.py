@@ -1,0 +1,1 @@
+"""Running the rules under pytest, and turning their results into a verdict."""

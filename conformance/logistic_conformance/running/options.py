@@ -1,0 +1,68 @@
+"""The options of a run, from the command line and from `pyproject.toml`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from logistic_conformance.clauses import Chapter, Clause
+from logistic_conformance.errors import UsageError
+from logistic_conformance.files import read_toml, validated
+from logistic_conformance.protocol.messages import Accuracy
+from logistic_conformance.reports.model import Profile
+
+TABLE = "logistic-conformance"
+_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, populate_by_name=True)
+
+    target: str | None = None
+    command: str | None = None
+    only: Annotated[list[Chapter], _ONE_OR_MORE] = []
+    accuracy: Accuracy | None = None
+    profile: Profile = "gate"
+    strict: bool = False
+    seed: int = Field(default=0, ge=0)
+    timeout: float = Field(default=120, gt=0, allow_inf_nan=False)
+    baseline: Path | None = None
+    exitfirst: bool = False
+    keyword: str = ""
+    workers: int = Field(default=0, ge=0)
+    tx: Annotated[list[str], _ONE_OR_MORE] = []
+    json_file: Path | None = Field(default=None, alias="json")
+    junit: Path | None = None
+    markdown: Path | None = None
+    html: Path | None = None
+
+    @property
+    def name(self) -> str:
+        return self.command or self.target or ""
+
+    def replay(self, rule: str, clause: Clause) -> str:
+        """The command that runs this one rule as this run did."""
+        words = ["logistic-conformance", "run"]
+        words += ["--command", self.command] if self.command else [self.name]
+        for option in ("accuracy", "profile", "seed", "timeout"):
+            value = getattr(self, option)
+            if value != Options.model_fields[option].default:
+                words += [f"--{option}", str(value)]
+        words += ["--strict"] if clause.level == "upstream" else []
+        return shlex.join([*words, "-k", rule])
+
+
+def configured(given: dict[str, Any], directory: Path = Path()) -> Options:
+    """The given options, over those in the directory's `pyproject.toml`."""
+    path = directory / "pyproject.toml"
+    table = read_toml(path).unwrap().get("tool", {}).get(TABLE, {}) if path.is_file() else {}
+    stored = validated(Options, table, f"[tool.{TABLE}] in {path}").model_dump(exclude_unset=True)
+    if given.keys() & {"target", "command"}:
+        stored |= {"target": None, "command": None}
+    if stored.get("baseline"):
+        stored["baseline"] = directory / stored["baseline"]
+    options = validated(Options, stored | given, "wrong option")
+    if options.target and options.command:
+        raise UsageError("give a TARGET or a command, and not both")
+    return options
