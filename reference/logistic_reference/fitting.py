@@ -15,7 +15,7 @@ from .result import Result
 
 MAX_ROUNDS = 100
 MAX_DRAW = 2**22  # coordinates in one draw, which bounds the memory
-MAX_WORK = 2**33  # about the rows evaluated in a minute
+MAX_WORK = 2**34  # about the rows evaluated in a minute
 
 
 def pyinla(
@@ -49,6 +49,7 @@ def fit(model: Model) -> Result:
     rows, size = model.design.shape
     # Many rows make each point dear, but also leave the points less to correct.
     count = _power_of_two(np.clip(2**17 / rows, 2**7, 2**11))
+    # Besides its rows, a point costs about 25 rows a coefficient and 150 to generate.
     budget = max(MAX_WORK // (rows + 25 * size + 150), 2**15)
     largest = _power_of_two(min(MAX_DRAW / (size + 4), budget / 8))
     spent = 0
@@ -56,6 +57,7 @@ def fit(model: Model) -> Result:
         points = draw(model, mixture, count)
         marginals = marginals_of(mixture, points)
         error, spent = _worst_error(marginals), spent + count
+        # The error falls as 1/√points, which says whether the budget could be enough.
         if count == largest and count * error**2 < budget:
             marginals = _pool(model, mixture, marginals, count, draws=budget // count)
             error, spent = _worst_error(marginals), budget

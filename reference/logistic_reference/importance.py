@@ -11,7 +11,7 @@ from .errors import beyond_floating_point
 from .mixture import Mixture, leverage
 from .model import Model
 
-REPLICATES = 8  # independent sequences: their disagreement measures the error
+REPLICATES = 16  # independent sequences: their disagreement measures the error
 BATCH = 256
 
 
@@ -21,8 +21,7 @@ class Points(NamedTuple):
     part: np.ndarray  # which θ of the mixture
     z: np.ndarray  # β in the standard units of that part
     beta: np.ndarray
-    weight: np.ndarray  # under the posterior
-    excess: np.ndarray  # that weight less the one under the mixture: 0 where the mixture is right
+    excess: np.ndarray  # weight under the posterior less that under the mixture
 
     @property
     def far_off(self) -> bool:
@@ -51,7 +50,7 @@ def draw(model: Model, mixture: Mixture, count: int, seed: int = 0) -> Points:
     log_proposal = np.log(chance)[part] - (degrees + size) / 2 * np.log1p(square / degrees)
     weight = scipy.special.softmax(log_true - log_proposal)
     rough = scipy.special.softmax(mixture.log_mass[part] - square / 2 - log_proposal)
-    return Points(part, z, beta, weight, weight - rough)
+    return Points(part, z, beta, weight - rough)
 
 
 def recentre(mixture: Mixture, points: Points) -> Mixture:

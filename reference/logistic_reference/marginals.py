@@ -12,7 +12,7 @@ from .mixture import Mixture
 
 LEVELS = np.array([0.025, 0.5, 0.975])
 TOLERANCE = np.array([0.01, 0.01, 0.02, 0.02, 0.02])  # in posterior SDs: mean, SD, quantiles
-STANDARD_ERRORS = 4.5  # that must fit within the tolerance
+STANDARD_ERRORS = 5  # that must fit within the tolerance
 GRID = 400
 # Standard scores from −33 to 33, dense near 0, in an order that mixes them evenly.
 SCORES = 2 * np.sinh(7 * (np.arange(8 * GRID) * (np.sqrt(5) - 1) / 2 % 1) - 3.5)

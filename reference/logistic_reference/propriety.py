@@ -16,15 +16,17 @@ ADVICE = "give a positive prior precision in control['fixed']"
 def check_posterior(model: Model) -> None:
     flat = model.prior_precision == 0
     labels = np.array(model.labels, dtype=object)[flat]
-    likelihood, columns = model.likelihood, model.design[:, flat]
+    likelihood = model.likelihood
     if isinstance(likelihood, Binomial):
-        _check_rank(columns[likelihood.trials > 0], labels)
-        _check_overlap(columns, labels, likelihood)
+        tried = likelihood.trials > 0
+        columns = model.design[np.ix_(tried, flat)]
+        _check_rank(columns, labels)
+        _check_overlap(columns, labels, likelihood.with_rows(tried))
         return
-    _check_rank(columns, labels)
+    _check_rank(model.design[:, flat], labels)
     prior = model.log_prior
     if model.pinned_theta is None and isinstance(likelihood, Logistic) and isinstance(prior, Prior):
-        _check_small_tau(len(columns), len(labels), prior)
+        _check_small_tau(len(model.design), len(labels), prior)
         _check_large_tau(model.design, likelihood.y, prior)
 
 
@@ -70,7 +72,8 @@ def _check_overlap(columns: np.ndarray, labels: np.ndarray, likelihood: Binomial
         return
     successes, failures = likelihood.y > 0, likelihood.y < likelihood.trials
     signed = np.vstack([columns[successes], -columns[failures]])
-    direction = _separating_direction(signed / _sizes(signed))
+    signed /= _sizes(signed)
+    direction = _separating_direction(signed)
     if direction is not None:
         cause = "the successes are separated from the failures (complete or quasi-separation)"
         if not (successes.any() and failures.any()):
@@ -83,8 +86,9 @@ def _check_overlap(columns: np.ndarray, labels: np.ndarray, likelihood: Binomial
 
 def _separating_direction(signed: np.ndarray) -> np.ndarray | None:
     """A d ≠ 0 with signed·d ≥ 0, by a linear programme that takes on rows as they object."""
-    basis, triangle = np.linalg.qr(signed)
-    basis /= np.maximum(np.linalg.norm(basis, axis=1, keepdims=True), ROUNDING)
+    whiten = np.linalg.inv(np.asarray(np.linalg.qr(signed, mode="r")))
+    basis = signed @ whiten
+    basis /= np.sqrt(np.vecdot(basis, basis)).clip(min=ROUNDING)[:, None]
     total = basis.sum(axis=0)
     rows = np.concatenate([basis.argmin(axis=0), basis.argmax(axis=0)])
     while True:
@@ -96,7 +100,7 @@ def _separating_direction(signed: np.ndarray) -> np.ndarray | None:
             return None
         objecting = np.setdiff1d(np.flatnonzero(margins < -1e-9), rows)
         if not len(objecting):
-            return np.linalg.solve(triangle, direction)
+            return whiten @ direction
         rows = np.concatenate([rows, objecting[np.argsort(margins[objecting])[:200]]])
 
 

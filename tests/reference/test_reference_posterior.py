@@ -1,6 +1,8 @@
 """The fit against exact posteriors, closed forms and published optima."""
 
+import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -93,7 +95,7 @@ def test_fifty_groups_each_have_the_logit_of_a_beta(assert_matches):
     ("unit", "fixed"),
     [
         (1e-6, {"mean": 50, "prec": 1}),  # the mode that obeys the prior wins, 16 units of θ away
-        *((1, {"mean": 21, "prec": prec}) for prec in (0.3, 0.4, 0.5)),  # the two share the mass
+        *((1, {"mean": 21, "prec": prec}) for prec in (0.39, 0.425)),  # two modes share the mass
     ],
 )
 def test_a_prior_that_fights_the_data(call, unit, fixed, assert_matches):
@@ -188,6 +190,50 @@ def test_another_likelihood_and_prior_can_be_fitted(call, assert_matches):
 T = {"y": [0, 0, 1, 0, 1, 1], "x": [1, 2, 3, 4, 5, 6]}
 LINE = {"y": [0.1 * x + 0.3 for x in range(8)], "x": list(range(8))}
 FLAT = {"prec": 0}
+
+
+@pytest.mark.parametrize(
+    ("precision", "mode"), [(0, [-4.24909655, 1.21402759]), (1, [-0.585008, 0.286631])]
+)
+def test_the_intercept_prior_is_on_the_intercept_as_written(precision, mode):
+    fixed = {"prec": precision, "prec.intercept": precision}
+    model = build_model(**regression(T, "binomial", fixed=fixed))
+    found = optimize.minimize(
+        lambda beta: model.penalty(beta) - model.log_likelihood(beta[None], np.zeros(1))[0], [0, 0]
+    )
+    assert found.x == pytest.approx(mode, abs=1e-4)
+
+
+def test_duplicated_columns_share_one_slope():
+    twice = pyinla(**regression(T | {"again": T["x"]}, "binomial", fixed={"prec": 2}))
+    once = pyinla(**regression(T, "binomial", fixed={"prec": 1})).summary_fixed.loc["x"]
+    total = twice.summary_fixed["mean"][["x", "again"]].sum()
+    assert total == pytest.approx(once["mean"], abs=0.02 * once["sd"])
+
+
+@pytest.mark.parametrize(
+    ("prior", "param", "theta", "expected"),
+    [
+        ("loggamma", [3, 2], 0.5, -0.411148180280366),
+        ("normal", [0, 4], 1, -2.22579135264473),
+        ("gaussian", [0, 4], 1, -2.22579135264473),
+        ("laplace", [1, 4], 0, stats.laplace.logpdf(0, 1, 8**-0.5)),
+        # At θ = 0, τ^(−1/2) is 1 and the Jacobian is 1/2.
+        ("pc.prec", [2, 0.1], 0, np.log(stats.expon.pdf(1, scale=2 / np.log(10)) / 2)),
+        ("logtnormal", [2, 4], 0, np.log(stats.truncnorm.pdf(1, -4, np.inf, 2, 0.5) / 2)),
+        ("logtgaussian", [0, 4], 0, np.log(stats.halfnorm.pdf(1, scale=0.5) / 2)),
+    ],
+)
+def test_prior_densities(prior, param, theta, expected):
+    log_prior = build_model(**regression(T, hyper={"prior": prior, "param": param})).log_prior
+    total, _ = integrate.quad(lambda t: np.exp(log_prior(t)), -60, 60, points=[-5, 0, 1, 5])
+    assert log_prior(theta) - np.log(total) == pytest.approx(expected, abs=1e-7)
+
+
+def test_the_examples_in_the_manual_run(capsys):
+    manual = (Path(__file__).parents[2] / "docs" / "reference.md").read_text(encoding="utf-8")
+    exec("".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
+    assert capsys.readouterr().out.count("Residual SD") == 2
 
 
 @pytest.mark.parametrize(
