@@ -90,7 +90,7 @@ def _separating_direction(signed: np.ndarray) -> np.ndarray | None:
     basis = signed @ whiten
     basis /= np.sqrt(np.vecdot(basis, basis)).clip(min=ROUNDING)[:, None]
     total = basis.sum(axis=0)
-    rows = np.concatenate([basis.argmin(axis=0), basis.argmax(axis=0)])
+    rows = np.ravel([(column.argmin(), column.argmax()) for column in basis.T])
     while True:
         direction = scipy.optimize.linprog(
             -total, A_ub=-basis[rows], b_ub=np.zeros(len(rows)), bounds=(-1, 1)
