@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from logistic_conformance.cli.protocol import export, schema, smoke
 from logistic_conformance.cli.run import run
 from logistic_conformance.errors import UsageError
 
@@ -28,3 +29,6 @@ def main() -> None:
 
 
 main.add_command(run)
+main.add_command(smoke)
+main.add_command(export)
+main.add_command(schema)

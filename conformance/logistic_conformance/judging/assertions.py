@@ -20,6 +20,7 @@ CELLS_SHOWN = 3
 
 def assert_exact(implementation: Implementation, call: Call, *, as_for: Call | None = None) -> None:
     """Every cell agrees with the oracle's answer to the call, or to an equivalent one."""
+    implementation.evidence.expectations.append({"call": call, "as_for": as_for or call})
     fit = implementation.fit(call)
     assert_cells(implementation, cells_against_truth(fit, as_for or call, implementation.accuracy))
 
@@ -73,6 +74,7 @@ def assert_leaves_unchanged(implementation: Implementation, call: Call) -> None:
 
 def assert_refuses(implementation: Implementation, call: Call, *, twin: Call) -> Refused:
     """The call is refused although its twin, which differs in one thing, is fitted."""
+    implementation.evidence.expectations.append({"call": call, "twin": twin})
     answer = _attempt_beside_twin(implementation, call, twin)
     if not isinstance(answer, Refused):
         raise Violation("the call was fitted, and must be refused")

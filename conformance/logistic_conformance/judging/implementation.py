@@ -50,6 +50,8 @@ class Evidence:
     notes: list[str] = field(default_factory=list)
     exchanges: list[tuple[Request, Reply]] = field(default_factory=list)
     findings: dict[str, Any] = field(default_factory=dict)
+    expectations: list[dict[str, Any]] = field(default_factory=list)
+    """What the rule demanded, wherever that can be exported as data."""
 
     def observations(self) -> list[tuple[Request, dict[str, Any]]]:
         """What was asked and answered, for the diagnosis to compare with known mistakes."""

@@ -1,5 +1,6 @@
 """The two decorators that make a function a rule."""
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
@@ -8,6 +9,7 @@ from typing import Any
 import pytest
 
 from logistic_conformance.clauses import CLAUSES, Clause
+from logistic_conformance.judging.implementation import Implementation
 from logistic_conformance.reports.model import Profile
 
 Check = Callable[..., None]
@@ -28,8 +30,18 @@ class Rule:
 
     @property
     def ids(self) -> list[str]:
-        variants = getattr(self.check, "_variants", None)
-        return [f"{self.name}[{variant}]" for variant in variants] if variants else [self.name]
+        return list(self._parameters)
+
+    def arguments(self, id: str, implementation: Implementation) -> dict[str, Any]:
+        """What pytest would pass to the check."""
+        fixtures = {"implementation": implementation, "cases": implementation.session.cases}
+        wanted = inspect.signature(self.check).parameters
+        return {name: fixtures[name] for name in fixtures if name in wanted} | self._parameters[id]
+
+    @property
+    def _parameters(self) -> dict[str, dict[str, Any]]:
+        variants = getattr(self.check, "_variants", {})
+        return {f"{self.name}[{id}]": values for id, values in variants.items()} or {self.name: {}}
 
 
 def clause(
@@ -46,7 +58,8 @@ def each(**axes: Mapping[str, Any] | Iterable[str]) -> Callable[[Check], Check]:
     values = list(product(*(axis.values() for axis in named)))
 
     def decorate(check: Check) -> Check:
-        check._variants = variants  # type: ignore[attr-defined]
+        by_name = (dict(zip(axes, row, strict=True)) for row in values)
+        vars(check)["_variants"] = dict(zip(variants, by_name, strict=True))
         return pytest.mark.parametrize(tuple(axes), values, ids=variants)(check)
 
     return decorate

@@ -26,17 +26,19 @@ def assert_formula(
 ) -> None:
     got = evaluate(implementation, function, **arguments)
     exact = exact_values(function, **arguments)
-    allowed = LAST_DIGITS * np.abs(exact) if last_digits else None
+    allowed = LAST_DIGITS * np.abs(exact) if last_digits else _counted(exact)
+    implementation.evidence.expectations.append(
+        {"function": function, "arguments": arguments, "values": exact, "allowed": allowed}
+    )
     assert_values(function, got, exact, allowed, **arguments)
 
 
 def assert_values(
     name: str, got: Any, exact: ArrayLike, allowed: ArrayLike | None = None, **arguments: Any
 ) -> None:
-    """Unless told otherwise, allow 1e-9: absolute up to 1, and relative beyond."""
     exact = np.asarray(exact, dtype=float)
     require_shape(got, len(exact), name)
-    allowed = COUNTED * np.maximum(1, np.abs(exact)) if allowed is None else allowed
+    allowed = _counted(exact) if allowed is None else allowed
     with np.errstate(invalid="ignore"):
         right = np.where(np.isfinite(exact), np.abs(got - exact) <= allowed, got == exact)
     first = int(np.argmin(right))
@@ -49,6 +51,11 @@ def assert_values(
         f"{name}({at}): got {float(got[first])!r}, exact {float(exact[first])!r} "
         f"({np.sum(~right)} of {len(right)} values are wrong)",
     )
+
+
+def _counted(exact: np.ndarray) -> np.ndarray:
+    """Absolute up to 1, and relative beyond. An infinity must be hit exactly."""
+    return np.where(np.isfinite(exact), COUNTED * np.maximum(1, np.abs(exact)), 0)
 
 
 def require_shape(values: Any, length: int, name: str) -> None:
