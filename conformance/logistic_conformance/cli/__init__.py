@@ -4,8 +4,10 @@ from typing import Any
 
 import click
 
+from logistic_conformance.cli.explain import explain, list_clauses
 from logistic_conformance.cli.protocol import export, schema, smoke
 from logistic_conformance.cli.run import run
+from logistic_conformance.cli.saved import compare, report
 from logistic_conformance.errors import UsageError
 
 
@@ -29,6 +31,10 @@ def main() -> None:
 
 
 main.add_command(run)
+main.add_command(report)
+main.add_command(compare)
+main.add_command(list_clauses)
+main.add_command(explain)
 main.add_command(smoke)
 main.add_command(export)
 main.add_command(schema)

@@ -7,6 +7,8 @@ from logistic_conformance.errors import UsageError
 from logistic_conformance.files import read_text, validated
 from logistic_conformance.reports.model import Report
 
+FORMAT = Report.model_fields["format"].default
+
 
 def render(report: Report) -> str:
     return report.model_dump_json(indent=1) + "\n"
@@ -14,6 +16,14 @@ def render(report: Report) -> str:
 
 def read(path: Path) -> Report:
     try:
-        return validated(Report, json.loads(read_text(path)), f"{path} is not a report")
-    except ValueError as error:
+        values = json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
         raise UsageError(f"{path} is not JSON: {error}") from None
+    if not isinstance(values, dict) or not {"format", "suite_version"} <= values.keys():
+        raise UsageError(f"{path} is not a report; `run --json FILE` writes one")
+    if isinstance(values["format"], int) and values["format"] > FORMAT:
+        raise UsageError(
+            f"{path} is a report of format {values['format']}, and this release reads up to "
+            f"format {FORMAT}; upgrade logistic-conformance"
+        )
+    return validated(Report, values, f"{path} is not a report")

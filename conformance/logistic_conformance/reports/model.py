@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from logistic_conformance.clauses import Chapter, Level
 from logistic_conformance.protocol.messages import Accuracy
@@ -35,7 +35,13 @@ class Cell(Record):
 
     @property
     def error(self) -> float:
-        return (self.got - self.expected) / self.sd
+        return (self.got - self.expected) / (self.sd or math.nan)
+
+    @property
+    def share_used(self) -> float:
+        """The error as a multiple of its tolerance; infinite where it is not a number."""
+        share = abs(self.error) / (self.allowed or math.nan) if self.error else 0.0
+        return share if share >= 0 else math.inf
 
     @property
     def is_allowed(self) -> bool:
@@ -60,6 +66,12 @@ class Band(Record):
     observed: list[float]
     lower: list[float]
     upper: list[float]
+
+    @model_validator(mode="after")
+    def _has_one_value_a_level(self) -> Self:
+        if {len(self.observed), len(self.lower), len(self.upper)} != {len(self.levels)}:
+            raise ValueError("a band needs one value for each level")
+        return self
 
 
 class Result(Record):
@@ -108,6 +120,10 @@ class Gate(Record):
 
     baseline: str
     problems: list[str]
+
+    @property
+    def colour(self) -> str:
+        return "red" if self.problems else "green"
 
 
 class Report(Record):

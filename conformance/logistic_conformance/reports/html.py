@@ -1,0 +1,51 @@
+"""The report as one HTML page, with no script and nothing to fetch."""
+
+import math
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from logistic_conformance.clauses import CHAPTERS, CLAUSES
+from logistic_conformance.reports import evidence, plots, summary, text
+from logistic_conformance.reports.findings import excused, findings
+from logistic_conformance.reports.model import Report, worst
+
+CLAUSES_IN_A_PLOT, FITS_SHOWN, BANDS_SHOWN = 22, 6, 9
+
+
+def render(report: Report) -> str:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        finalize=_printable,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    clauses = evidence.clauses_with_cells(report)
+    panels = math.ceil(len(clauses) / CLAUSES_IN_A_PLOT)
+    size = math.ceil(len(clauses) / panels) if panels else 1
+    with plots.style():
+        return environment.get_template("page.html").render(
+            report=report,
+            findings=findings(report),
+            known=excused(report),
+            cells=[cell for result in report.results for cell in result.cells],
+            panels=[clauses[start : start + size] for start in range(0, len(clauses), size)],
+            fits=evidence.exact_fits(report)[:FITS_SHOWN],
+            bands=evidence.bands(report),
+            bands_shown=BANDS_SHOWN,
+            chapters=CHAPTERS,
+            specification=CLAUSES,
+            evidence=evidence,
+            plots=plots,
+            summary=summary,
+            text=text,
+            worst=worst,
+        )
+
+
+def _printable(value: object) -> object:
+    is_text = isinstance(value, str) and not isinstance(value, Markup)
+    return text.printable(str(value)) if is_text else value
