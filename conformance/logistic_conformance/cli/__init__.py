@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from logistic_conformance.cli.explain import explain, list_clauses
+from logistic_conformance.cli.faults import faults
 from logistic_conformance.cli.protocol import export, schema, smoke
 from logistic_conformance.cli.run import run
 from logistic_conformance.cli.saved import compare, report
@@ -31,6 +32,7 @@ def main() -> None:
 
 
 main.add_command(run)
+main.add_command(faults)
 main.add_command(report)
 main.add_command(compare)
 main.add_command(list_clauses)

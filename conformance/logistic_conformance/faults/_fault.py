@@ -1,0 +1,79 @@
+"""The decorators that make a function a fault. Each names the stage at which it strikes.
+
+    on_call    (call) -> None               edits the inputs before they are checked
+    on_model   (model, call) -> Model       changes the model, which is then fitted
+    on_result  (result, call) -> None       edits the tables and marginals
+    on_error   (error) -> Exception         replaces a refusal
+    on_fit     (fit) -> Fit                 replaces what the adapter hands over
+    on(names)  (sound, *arguments)          stands in for these optional functions
+
+A fault in a fit applies to the families whose chapters its clauses are in.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from logistic_conformance.clauses import CLAUSES
+from logistic_conformance.protocol.messages import Accuracy
+from logistic_conformance.reports.model import Profile
+
+Change = Callable[..., Any]
+FAMILY_OF_CHAPTER = {"logistic": "logistic", "logit": "binomial"}
+FITTING_STAGES = {"call", "model", "result", "error", "fit"}
+
+
+@dataclass(frozen=True, eq=False)
+class Fault:
+    name: str
+    clauses: tuple[str, ...]
+    """A rule of each of these catches it."""
+    mistake: str
+    changes: dict[str, Change]
+    """By stage, or by the name of an optional function."""
+    accuracy: Accuracy = "approximate"
+    """The class that it declares."""
+    remembers: bool = False
+    """Whether an answer depends on earlier calls."""
+
+    @property
+    def clause(self) -> str:
+        return self.clauses[0]
+
+    @property
+    def profile(self) -> Profile:
+        return "thorough" if self.clause.startswith("calibration.") else "gate"
+
+    def touches(self, subject: str) -> bool:
+        """Whether it can change the answers for this family or optional function."""
+        families = {FAMILY_OF_CHAPTER.get(CLAUSES[id].chapter) for id in self.clauses}
+        in_fits = subject in families and not FITTING_STAGES.isdisjoint(self.changes)
+        return in_fits or subject in self.changes
+
+    def also(self, stages: str) -> Callable[[Change], Change]:
+        """The same mistake, where it shows at other stages."""
+
+        def decorate(change: Change) -> Change:
+            self.changes.update(dict.fromkeys(stages.split(), change))
+            return change
+
+        return decorate
+
+
+def on(stages: str, clauses: str, mistake: str, **traits: Any) -> Callable[[Change], Fault]:
+    """`stages` and `clauses` are each one or more words."""
+
+    def decorate(change: Change) -> Fault:
+        name = change.__name__.replace("_", "-")
+        changes = dict.fromkeys(stages.split(), change)
+        return Fault(name, tuple(clauses.split()), mistake, changes, **traits)
+
+    return decorate
+
+
+on_call = partial(on, "call")
+on_model = partial(on, "model")
+on_result = partial(on, "result")
+on_error = partial(on, "error")
+on_fit = partial(on, "fit")

@@ -1,0 +1,44 @@
+"""Fitting each model once: most faults leave most models as they were."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, is_dataclass
+from functools import lru_cache
+from hashlib import sha256
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from logistic_reference import Model, Result, fit
+
+
+@dataclass(frozen=True)
+class _Keyed:
+    key: Hashable
+    model: Model = field(compare=False)
+
+
+def solve(model: Model) -> Result:
+    """The fit, as a copy that the caller may edit."""
+    result = _fit(_Keyed(_key(model), model))
+    return Result(
+        result.summary_fixed.copy(),
+        result.summary_hyperpar.copy(),
+        dict(result.marginals_fixed),
+        dict(result.marginals_hyperpar),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _fit(keyed: _Keyed) -> Result:
+    return fit(keyed.model)
+
+
+def _key(value: Any) -> Hashable:
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype, sha256(value.tobytes()).digest()
+    if isinstance(value, FunctionType):
+        return value.__code__, *(_key(cell.cell_contents) for cell in value.__closure__ or ())
+    if is_dataclass(value):
+        return type(value), *map(_key, vars(value).values())
+    return value

@@ -1,0 +1,113 @@
+"""Mistakes in binomial regression."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import log_ndtr
+
+from logistic_conformance.faults._edits import (
+    Array,
+    refuse_if,
+    rows_of,
+    with_likelihood,
+    with_rows_changed,
+)
+from logistic_conformance.faults._fault import on_call, on_model
+from logistic_conformance.faults._inputs import Inputs
+from logistic_reference import Model, check_posterior
+
+
+def _trials(call: Inputs) -> Array:
+    return np.asarray(1 if call.Ntrials is None else call.Ntrials)
+
+
+def _tolerate(call: Inputs, is_overlooked: Callable[[Array], Array]) -> None:
+    """A bad response that the check overlooks counts as the nearest good one."""
+    y = call.y
+    call.y = np.where(is_overlooked(y), y.round().clip(0, _trials(call)), y)
+
+
+@on_model("binomial.model", "The link is the probit, and not the logit.")
+def probit_link(model: Model, _: Inputs) -> Model:
+    return with_likelihood(model, log_probability=log_ndtr)
+
+
+@on_model("binomial.model", "The model is of the failures, so every sign is flipped.")
+def models_failures(model: Model, _: Inputs) -> Model:
+    return with_rows_changed(model, y=rows_of(model).trials - rows_of(model).y)
+
+
+@on_model("binomial.bernoulli", "Each row counts as one trial, with its share of successes.")
+def proportions_without_weights(model: Model, _: Inputs) -> Model:
+    trials = rows_of(model).trials.clip(min=1)
+    return with_rows_changed(model, y=rows_of(model).y / trials, trials=np.ones_like(trials))
+
+
+@on_model("binomial.bernoulli", "`Ntrials` is read as the number of failures.")
+def trials_are_failures(model: Model, call: Inputs) -> Model:
+    rows = rows_of(model)
+    return model if call.Ntrials is None else with_rows_changed(model, trials=rows.trials + rows.y)
+
+
+@on_call("binomial.response", "A response above its row's trials is accepted.")
+def accepts_excess_successes(call: Inputs) -> None:
+    _tolerate(call, lambda y: y > _trials(call))
+
+
+@on_call("binomial.response", "A response is checked against the largest `Ntrials`, not its own.")
+def checks_against_most_trials(call: Inputs) -> None:
+    _tolerate(call, lambda y: (y > _trials(call)) & (y <= _trials(call).max()))
+
+
+@on_call("binomial.response", "A negative response is accepted.")
+def accepts_negative_response(call: Inputs) -> None:
+    _tolerate(call, lambda y: y < 0)
+
+
+@on_call("binomial.response", "A fractional response is rounded.")
+def rounds_response(call: Inputs) -> None:
+    _tolerate(call, lambda y: y % 1 != 0)
+
+
+@on_model("binomial.lesson", "A group coded −1 and 1 is recoded as 0 and 1.")
+def recodes_sum_coding(model: Model, _: Inputs) -> Model:
+    is_sum_coded = np.all(np.abs(model.design) == 1, axis=0)
+    return replace(model, design=np.where(is_sum_coded, model.design.clip(min=0), model.design))
+
+
+@on_model(
+    "binomial.posterior", "Half a success and half a failure are added to each row of counts."
+)
+def continuity_correction(model: Model, call: Inputs) -> Model:
+    rows = rows_of(model)
+    corrected = with_rows_changed(model, y=rows.y + 0.5, trials=rows.trials + 1)
+    return model if call.Ntrials is None else corrected
+
+
+@on_model("binomial.swap", "Rows without a success are dropped from counts.")
+def drops_rows_without_success(model: Model, call: Inputs) -> Model:
+    return model if call.Ntrials is None else model.with_rows(rows_of(model).y > 0)
+
+
+@on_model("binomial.swap", "Each success has twice the weight of a failure.")
+def upweights_successes(model: Model, _: Inputs) -> Model:
+    rows = rows_of(model)
+    return with_rows_changed(model, y=2 * rows.y, trials=rows.trials + rows.y)
+
+
+@on_call("binomial.dtype", "In a boolean response, False is taken for the success.")
+def false_is_success(call: Inputs) -> None:
+    if call.data[call.model["response"]].dtype == bool:
+        call.y = 1 - call.y
+
+
+@on_call("binomial.dtype", "A response of floats is refused, even if they are whole numbers.")
+def refuses_float_response(call: Inputs) -> None:
+    refuse_if(call.data[call.model["response"]].dtype.kind == "f", "the response must be integers")
+
+
+@on_model("binomial.separation", "Separated data is refused even under proper priors.")
+def refuses_separation(model: Model, _: Inputs) -> Model:
+    check_posterior(replace(model, prior_precision=np.zeros_like(model.prior_precision)))
+    return model
