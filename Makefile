@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint answers
+.PHONY: run test lint figures answers
 
 run: .venv/installed
 	$(BIN)/logistic-conformance run reference
@@ -14,6 +14,9 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+figures: .venv/installed
+	$(BIN)/python docs/figures/draw.py
 
 answers: .venv/installed
 	$(BIN)/python -m logistic_fixtures
