@@ -2,6 +2,7 @@
 
 from importlib import import_module
 from operator import attrgetter
+from pathlib import Path
 from pkgutil import iter_modules
 
 from logistic_conformance.adapter import Adapter
@@ -12,22 +13,37 @@ from logistic_conformance.errors import UsageError, did_you_mean
 SHIPPED = [
     module.name.replace("_", "-") for module in iter_modules(__path__) if module.name[0] != "_"
 ]
+# So is a script in r/, which speaks the protocol itself.
+R_SCRIPTS = {
+    path.stem.replace("_", "-"): path for path in sorted(Path(__path__[0], "r").glob("[!_]*.R"))
+}
 
 
 def load(target: str) -> Adapter:
     """The adapter for a shipped name, for `fault:NAME`, or for `MODULE:NAME`."""
     if target in SHIPPED:
-        return adapt(import_module(f"{__name__}.{target.replace('-', '_')}").ADAPTER)
+        return _shipped(target)
+    if target in R_SCRIPTS:
+        raise UsageError(f"{target} is written in R, and runs only in a process of its own")
     module, _, name = target.partition(":")
     if not (module and name):
+        names = sorted([*SHIPPED, *R_SCRIPTS])
         raise UsageError(
-            f"a target is MODULE:NAME or one of {', '.join(SHIPPED)}{did_you_mean(target, SHIPPED)}"
+            f"a target is MODULE:NAME or one of {', '.join(names)}{did_you_mean(target, names)}"
         )
     if module == "fault":
         return import_module("logistic_conformance.faults").faulty(*name.split("+"))
     if module.endswith(".py"):
         raise UsageError("MODULE is a name to import, such as mypkg.fitting, and not a file")
     return adapt(attrgetter(name)(import_module(module)))
+
+
+def _shipped(name: str) -> Adapter:
+    try:
+        return adapt(import_module(f"{__name__}.{name.replace('-', '_')}").ADAPTER)
+    except ModuleNotFoundError as error:
+        # An adapter whose library is optional has an extra of its own name.
+        raise UsageError(f"{error}; install the extra logistic-conformance[{name}]") from None
 
 
 def adapt(implementation: object) -> Adapter:

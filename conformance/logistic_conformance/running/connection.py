@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from logistic_conformance.adapters import adapt
+from logistic_conformance.adapters import R_SCRIPTS, adapt
 from logistic_conformance.errors import UsageError
 from logistic_conformance.judging.session import Channel, Session
 from logistic_conformance.protocol.local import Local
@@ -22,6 +22,8 @@ def channel(options: Options, implementation: object = None) -> Channel:
         raise UsageError(f"cannot read the command: {error}") from None
     if not (words or options.target):
         raise UsageError("name an implementation: a TARGET, or a --command")
+    if options.target in R_SCRIPTS:
+        words = ["Rscript", str(R_SCRIPTS[options.target])]
     return Remote(words or python_command(options.name), options.timeout, options.name)
 
 
