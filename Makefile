@@ -1,13 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
+HEAVY := .venv-heavy/bin
 
-.PHONY: run test lint figures answers
+.PHONY: run test test-heavy findings lint figures answers
 
 run: .venv/installed
 	$(BIN)/logistic-conformance run reference
 
 test: lint
 	$(BIN)/pytest -n auto
+
+# NumPyro and PyMC are installed here. brms and R-INLA are skipped unless R has them.
+test-heavy: .venv-heavy/installed
+	HEAVY_ADAPTERS=1 $(HEAVY)/pytest tests/adapters
+
+# Needs R with jsonlite, survival, brms and INLA. Status 1 only says that a rule failed.
+findings: .venv-heavy/installed
+	for target in scipy sklearn statsmodels statsmodels-logit base-r brms numpyro pymc r-inla; do \
+		unshare --net --map-root-user $(HEAVY)/logistic-conformance run $$target --timeout 300 \
+			--json build/findings/$$target.json || test $$? = 1 || exit; \
+	done
+	$(HEAVY)/python benchmarks/findings.py build/findings
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -24,4 +37,9 @@ answers: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+.venv-heavy/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-heavy
+	$(HEAVY)/pip install --quiet --editable '.[sklearn,numpyro,pymc]'
 	touch $@
