@@ -15,7 +15,7 @@ from .result import Result
 
 MAX_ROUNDS = 100
 MAX_DRAW = 2**22  # coordinates in one draw, which bounds the memory
-MAX_WORK = 2**34  # about the rows evaluated in a minute
+MAX_WORK = 2**33  # rows evaluated in all, which bounds the time
 
 
 def pyinla(
@@ -78,9 +78,9 @@ def fit(model: Model) -> Result:
 def _pool(
     model: Model, mixture: Mixture, marginals: list[Marginal], count: int, draws: int
 ) -> list[Marginal]:
-    """Add draws from the same mixture until the error is small enough, or they run out."""
+    """Add draws from the same mixture until the error is small enough, or clearly will not be."""
     for seed in range(1, draws):
-        if _worst_error(marginals) <= 1:
+        if not 1 < _worst_error(marginals) ** 2 < 2 * draws / seed:
             break
         more = marginals_of(mixture, draw(model, mixture, count, seed))
         marginals = list(map(Marginal.pooled, marginals, more))

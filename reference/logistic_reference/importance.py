@@ -71,7 +71,7 @@ def recentre(mixture: Mixture, points: Points) -> Mixture:
 
 def _degrees(size: int) -> int:
     """Any Student t covers a log-concave posterior's tails. Heavy ones waste many dimensions."""
-    return 4 + size // 2
+    return 3 + size // 4
 
 
 def _standard_points(count: int, size: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
