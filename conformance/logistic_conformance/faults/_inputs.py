@@ -15,8 +15,10 @@ class Inputs:
         self.family: str = given["family"]
         self.model: dict[str, Any] = deepcopy(given["model"])
         self.data = pd.DataFrame(given["data"]).copy()
-        self.scale, self.E, self.Ntrials = (given.get(name) for name in ("scale", "E", "Ntrials"))
-        self.control: dict[str, Any] = deepcopy(given.get("control")) or {}
+        self.scale: Any = given.get("scale")
+        self.E: Any = given.get("E")
+        self.Ntrials: Any = given.get("Ntrials")
+        self.control: dict[str, Any] = deepcopy(given.get("control") or {})
         self.priors: dict[str, Any] = self.control.setdefault("fixed", {})
         self.settings: dict[str, Any] = self.control.setdefault("family", {})
         self.hyper: dict[str, Any] = (self.settings.get("hyper") or [{}])[0]

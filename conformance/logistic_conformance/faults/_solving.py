@@ -34,7 +34,7 @@ def _fit(keyed: _Keyed) -> Result:
     return fit(keyed.model)
 
 
-def _key(value: Any) -> Hashable:
+def _key(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype, sha256(value.tobytes()).digest()
     if isinstance(value, FunctionType):

@@ -95,7 +95,7 @@ def remembers_entry(call: Inputs) -> None:
 @on_call("calls.independent", "A call without `scale` uses the last one given.", remembers=True)
 def remembers_scale(call: Inputs) -> None:
     last, call.memory["scale"] = call.memory.get("scale"), call.scale
-    if call.scale is None and np.size(last) == len(call.data):
+    if call.scale is None and last is not None and np.size(last) == len(call.data):
         call.scale = last
 
 

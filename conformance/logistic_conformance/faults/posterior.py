@@ -36,7 +36,7 @@ def returns_the_prior(model: Model, _: Inputs) -> Model:
     return replace(model, design=model.design * (is_flat | np.equal(model.labels, INTERCEPT)))
 
 
-@on_model("posterior.recovery binomial.recovery", "Slopes are per SD of their covariate.")
+@on_model("posterior.exact binomial.posterior", "Slopes are per SD of their covariate.")
 def standardises_covariates(model: Model, _: Inputs) -> Model:
     spread = model.design.std(axis=0)
     return replace(model, design=model.design / np.where(spread > 1e-12, spread, 1))
@@ -53,18 +53,20 @@ def three_terms_only(model: Model, _: Inputs) -> Model:
     return replace(model, design=model.design * (np.arange(len(model.labels)) < 3))
 
 
-@on_result("posterior.exact binomial.model", "The coefficients are biased by 0.05 posterior SD.")
+@on_result("posterior.exact", "The coefficients are too high by about 0.05 posterior SD.")
 def small_bias(result: Result, _: Inputs) -> None:
     for label in result.summary_fixed.index:
         distort(result, label, bias=0.05)
 
 
-@on_result("posterior.exact", "The posterior of τ is 5% too wide.")
+@on_result("posterior.exact", "The posterior of τ is about 5% too wide.")
 def precision_too_wide(result: Result, _: Inputs) -> None:
     distort(result, PRECISION, spread=1.05)
 
 
-@on_result("posterior.exact binomial.model", "The posterior of each coefficient is 5% too narrow.")
+@on_result(
+    "posterior.exact binomial.model", "The posterior of each coefficient is about 5% too narrow."
+)
 def coefficients_too_narrow(result: Result, _: Inputs) -> None:
     for label in result.summary_fixed.index:
         distort(result, label, spread=0.95)

@@ -68,7 +68,7 @@ def flat_priors_swapped(call: Inputs) -> None:
         call.hyper["prior"] = other
 
 
-@on_call("priors.unknown", "An unknown prior is quietly replaced by the default.")
+@on_call("priors.unknown", "An unknown prior is accepted.")
 def unknown_prior_is_default(call: Inputs) -> None:
     if call.prior not in REGISTRY:
         _forget_prior(call)
@@ -92,19 +92,19 @@ def rewords_unknown_prior(error: Exception) -> Exception:
     return PyINLAError("pyinla safety check: no such prior") if is_about_it else error
 
 
-@on_call("priors.param-length", "A `param` that is too short is padded from the default.")
+@on_call("priors.param-length", "A `param` that is too short is accepted.")
 def pads_param(call: Inputs) -> None:
     if (param := call.hyper.get("param")) is not None:
         call.hyper["param"] = [*param, *DEFAULT_PARAM[len(param) : _length(call)]]
 
 
-@on_call("priors.param-length", "A `param` that is too long is cut short.")
+@on_call("priors.param-length", "A `param` that is too long is accepted.")
 def truncates_param(call: Inputs) -> None:
     if "param" in call.hyper:
         call.hyper["param"] = call.hyper["param"][: _length(call)]
 
 
-@on_call("priors.param-length", "An empty `param` is taken for a missing one.")
+@on_call("priors.param-length", "An empty `param` is accepted, like a missing one.")
 def empty_param_is_missing(call: Inputs) -> None:
     call.hyper["param"] = call.hyper.get("param") or None
     if call.hyper["param"] is None:

@@ -22,17 +22,17 @@ def _is_forbidden(error: Exception) -> bool:
     return any(name in str(error) for name in FORBIDDEN)
 
 
-@on_call("forbidden.E", "`E` is accepted and ignored.")
+@on_call("forbidden.E", "`E` is accepted, and must be refused.")
 def accepts_E(call: Inputs) -> None:
     call.E = None
 
 
-@on_call("forbidden.Ntrials", "`Ntrials` is accepted and ignored.")
+@on_call("forbidden.Ntrials", "`Ntrials` is accepted, and must be refused.")
 def accepts_Ntrials(call: Inputs) -> None:
     call.Ntrials = None
 
 
-@on_call("forbidden.variant", "`variant` is accepted and ignored.")
+@on_call("forbidden.variant", "`variant` is accepted, and must be refused.")
 def accepts_variant(call: Inputs) -> None:
     call.settings.pop("variant", None)
 

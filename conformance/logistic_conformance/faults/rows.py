@@ -11,7 +11,7 @@ from logistic_reference import Model
 
 
 def _deviations(model: Model) -> np.ndarray:
-    """Each response's distance from the median, in mean absolute deviations of the inner 90%."""
+    """Each response's distance from the median, as a multiple of the one that 90% stay within."""
     gaps = rows_of(model).y - np.median(rows_of(model).y)
     return gaps / (np.quantile(np.abs(gaps), 0.9) or 1)
 
@@ -76,9 +76,9 @@ def sorts_terms(model: Model, _: Inputs) -> Model:
     return replace(model, design=model.design[:, np.argsort(model.labels)])
 
 
-@on_model("symmetry.shift", "The response is held in single precision.")
-def single_precision(model: Model, _: Inputs) -> Model:
-    return with_rows_changed(model, y=rows_of(model).y.astype(np.float32).astype(float))
+@on_model("symmetry.shift", "The response passes through text with six significant digits.")
+def six_digits(model: Model, _: Inputs) -> Model:
+    return with_rows_changed(model, y=np.array([float(f"{y:g}") for y in rows_of(model).y]))
 
 
 @on_model("symmetry.shift", "A response far from 0 is centred, and the intercept not moved back.")

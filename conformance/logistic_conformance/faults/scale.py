@@ -115,21 +115,21 @@ def accepts_nan_scale(call: Inputs) -> None:
     _tolerate(call, np.isnan)
 
 
-@on_call("scale.length", "A `scale` that is too short is recycled.")
+@on_call("scale.length", "A `scale` that is too short is accepted.")
 def recycles_scale(call: Inputs) -> None:
     _resize(call, lambda length, rows: 0 < length < rows)
 
 
-@on_call("scale.length", "A `scale` that is too long is cut short.")
+@on_call("scale.length", "A `scale` that is too long is accepted.")
 def truncates_scale(call: Inputs) -> None:
     _resize(call, lambda length, rows: length > rows)
 
 
-@on_call("scale.length", "A `scale` of one value is broadcast to every row.")
+@on_call("scale.length", "A `scale` of length 1 is accepted for any number of rows.")
 def broadcasts_scale(call: Inputs) -> None:
     _resize(call, lambda length, _: length == 1)
 
 
-@on_call("scale.length", "An empty `scale` is taken for a missing one.")
+@on_call("scale.length", "An empty `scale` is accepted, like a missing one.")
 def empty_scale_is_missing(call: Inputs) -> None:
     _resize(call, lambda length, _: length == 0)

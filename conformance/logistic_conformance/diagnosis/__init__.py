@@ -1,0 +1,39 @@
+"""Naming the mistake behind a run's failures.
+
+The requests that the implementation answered are replayed on the catalogue's faults. A fault is
+named only if it gives the same wrong answers, and the implementation is nowhere right where the
+fault would be wrong.
+"""
+
+import warnings
+from typing import Any
+
+from logistic_conformance.diagnosis.evidence import Record, records_by_subject
+from logistic_conformance.diagnosis.replay import Replayer
+from logistic_conformance.diagnosis.search import Search
+from logistic_conformance.faults import Fault, all_faults
+from logistic_conformance.protocol.messages import Accuracy
+from logistic_conformance.reports.model import Diagnosis, Result
+
+
+def diagnose(
+    results: list[Result], exchanges: dict[str, list[Any]], accuracy: Accuracy
+) -> list[Diagnosis]:
+    """Set `diagnosis` on each result that a known mistake accounts for, and list those mistakes."""
+    explained: dict[Fault, list[Record]] = {}
+    for subject, records in records_by_subject(results, exchanges).items():
+        candidates = [fault for fault in all_faults().values() if fault.touches(subject)]
+        with warnings.catch_warnings(action="ignore"):
+            causes = Search(records, candidates, Replayer(accuracy)).causes()
+        for record, fault in causes.items():
+            record.result.diagnosis = fault.name
+            explained.setdefault(fault, []).append(record)
+    return [
+        Diagnosis(name=fault.name, clause=_root(fault, records), mistake=fault.mistake)
+        for fault, records in explained.items()
+    ]
+
+
+def _root(fault: Fault, records: list[Record]) -> str:
+    failed = {record.result.clause for record in records}
+    return next((id for id in fault.clauses if id in failed), fault.clause)

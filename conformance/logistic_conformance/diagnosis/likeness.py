@@ -1,0 +1,75 @@
+"""How far apart two answers are, as a multiple of what may separate two engines for one model."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from logistic_conformance.diagnosis.evidence import Gist
+from logistic_conformance.judging import tolerances
+from logistic_conformance.judging.budget import MONTE_CARLO
+from logistic_conformance.judging.values import COUNTED, LAST_DIGITS
+from logistic_fixtures.answers import Table
+from logistic_fixtures.oracle import PRECISION
+
+PREFIX = "pyinla safety check:"
+# Wording is compared only where a clause is about it, and then only as far as the clause goes.
+WORDING: dict[str, Callable[[Gist], bool]] = {
+    "forbidden.class": lambda refusal: "PyINLAError" in refusal["classes"],
+    "errors.class": lambda refusal: "PyINLAError" in refusal["classes"],
+    "errors.prefix": lambda refusal: refusal["message"].startswith(PREFIX),
+    "priors.unknown-message": lambda refusal: f"{PREFIX} unknown prior '" in refusal["message"],
+}
+KINDS = {"table", "values", "refusal", "crash"}
+
+
+def is_same_kind(observed: Gist, predicted: Gist) -> bool:
+    return observed.keys() & KINDS == predicted.keys() & KINDS
+
+
+def between_refusals(observed: Gist, predicted: Gist, clause: str) -> float:
+    trait = WORDING.get(clause, bool)
+    return 0 if trait(observed) == trait(predicted) else math.inf
+
+
+def between_values(observed: Any, predicted: Any, clause: str) -> float:
+    if isinstance(observed, dict) and isinstance(predicted, dict):
+        labels = observed.keys() | predicted.keys()
+        return max(between_values(observed.get(k), predicted.get(k), clause) for k in labels)
+    if type(observed) is not type(predicted) or len(observed) != len(predicted):
+        return math.inf
+    limits = (LAST_DIGITS, 0) if clause.endswith(".last-digits") else (COUNTED, COUNTED)
+    return 0 if np.allclose(observed, predicted, *limits, equal_nan=True) else math.inf
+
+
+def between_fits(
+    observed: Gist, predicted: Gist, clause: str, slack: dict[str, float], *, is_pinned: bool
+) -> float:
+    """`slack` is what the engine's approximation adds for each parameter, in posterior SDs."""
+    got, expected = observed["table"], predicted["table"]
+    optional = {PRECISION} if is_pinned else set()
+    if (got.keys() ^ expected.keys()) - (set() if clause == "pinning.no-row" else optional):
+        return math.inf
+    if clause.endswith(".arguments") and observed["changed"] != predicted["changed"]:
+        return math.inf
+    floor = {name: tolerances.between_fits(name) for name in tolerances.FLOOR}
+    floor |= {"mode": 0.5} if clause == "posterior.mode" else {}
+    distances = []
+    for label in expected.keys() - optional:
+        row, noise = expected[label], observed["noise"].get(label, {})
+        for name in floor.keys() & got[label].keys():
+            allowed = (floor[name] + slack.get(label, 0)) * row["sd"]
+            allowed += MONTE_CARLO.z * noise.get(name, 0)
+            distances.append(abs(got[label][name] - row[name]) / (allowed or math.nan))
+    return max((each if each >= 0 else math.inf for each in distances), default=math.inf)
+
+
+def largest_errors(approximate: Table, exact: Table) -> dict[str, float]:
+    """For each parameter, in posterior SDs."""
+    return {
+        label: max(abs(row[name] - exact[label][name]) for name in row.keys() & tolerances.FLOOR)
+        / exact[label]["sd"]
+        for label, row in approximate.items()
+        if label in exact
+    }
