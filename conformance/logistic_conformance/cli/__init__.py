@@ -1,5 +1,7 @@
 """The `logistic-conformance` command. Each subcommand imports what it needs only when it runs."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -29,6 +31,9 @@ class Commands(click.Group):
 @click.version_option(package_name="logistic-conformance")
 def main() -> None:
     """Check an implementation of Bayesian logistic or logit regression against its rules."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Not every encoding of a terminal or a pipe has τ.
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 main.add_command(run)

@@ -1,8 +1,10 @@
 """`logistic-conformance list` and `explain`. Loading the rules is slow, so clauses do without."""
 
+import re
 import shutil
 import sys
 import textwrap
+from importlib.resources import files
 
 import click
 
@@ -14,6 +16,7 @@ STANDING = {
     (False, True): "counted with --strict",
     (False, False): "never counted",
 }
+_FIGURE = re.compile(r"^!\[[^]]*\]\(.*\)\n*", re.MULTILINE)
 
 
 @click.command("list")
@@ -50,7 +53,17 @@ def explain(id: str) -> None:
     standing = STANDING[clause.counts(strict=False), clause.counts(strict=True)]
     standing = standing if clause.observable else "not observable"
     click.secho(f"{clause.id} ({clause.level}, {standing}; chapter {clause.chapter})", bold=True)
-    click.echo(f"\n{clause.text}")
+    text = "\n\n".join([clause.text, *_errata_cited_in(clause)])
+    click.echo("\n" + _FIGURE.sub("", text).strip())
+    if ">>>" in clause.text:
+        click.secho("\nExamples start from their chapter's set-up in CONFORMANCE.md.", dim=True)
+
+
+def _errata_cited_in(clause: Clause) -> list[str]:
+    cited = re.findall(r"[Ee]rratum\s+(\d+)", clause.text)
+    whole = files("logistic_conformance").joinpath("CONFORMANCE.md").read_text(encoding="utf-8")
+    errata = re.findall(r"^### (Erratum (\d+):.*?)\s*(?=^#{2,3} |\Z)", whole, re.M | re.S)
+    return [text for text, number in errata if number in cited]
 
 
 def _rules() -> dict[str, Clause]:

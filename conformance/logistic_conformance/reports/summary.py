@@ -8,9 +8,12 @@ from logistic_conformance.reports.findings import excused
 from logistic_conformance.reports.model import OUTCOMES, Report, Result
 from logistic_conformance.reports.text import counted_as, one_line
 
+LONGEST_NAME = 72
+
 
 def subject(report: Report) -> str:
-    return one_line(f"{report.implementation.name} {report.implementation.version}".strip(), 72)
+    words = report.implementation.name, report.implementation.version
+    return " ".join(one_line(word, LONGEST_NAME) for word in words).strip()
 
 
 def conditions(report: Report) -> str:

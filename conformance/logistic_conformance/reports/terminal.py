@@ -1,5 +1,7 @@
 """The report in a terminal: the clauses, what went wrong, and the verdict last."""
 
+import re
+
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -17,6 +19,8 @@ STYLES: dict[Outcome, str] = {
     "inconclusive": "yellow",
     "unsupported": "dim",
 }
+# How a line of a job's log gives orders to GitHub Actions or Azure Pipelines.
+_CI_COMMAND = re.compile(r"^\s*:(?=:)|#(?=#(?:vso)?\[)", re.MULTILINE)
 
 
 def clause_style(results: list[Result]) -> str:
@@ -28,14 +32,17 @@ class Terminal:
         self.console = Console(markup=False, highlight=False, emoji=False)
 
     def line(self, text: str = "", style: str = "") -> None:
+        text = _CI_COMMAND.sub(r"\g<0> ", printable(text))
         # Left for the terminal to wrap, so that a command can be copied whole.
-        self.console.print(printable(text), style=style, soft_wrap=True)
+        self.console.print(text, style=style, soft_wrap=True)
 
     def show(self, report: Report) -> None:
         self._clauses(report)
         self._problems(report)
-        for line in summary.notes(report) + summary.gaps(report):
-            self.console.print(printable(line))
+        for note in summary.notes(report):
+            self.line(note)
+        for gap in summary.gaps(report):
+            self.console.print(printable(gap))
         self._verdict(report)
 
     def _clauses(self, report: Report) -> None:
