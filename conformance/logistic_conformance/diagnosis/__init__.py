@@ -6,6 +6,7 @@ fault would be wrong.
 """
 
 import warnings
+from collections.abc import Collection
 from typing import Any
 
 from logistic_conformance.diagnosis.evidence import Record, records_by_subject
@@ -17,12 +18,18 @@ from logistic_conformance.reports.model import Diagnosis, Result
 
 
 def diagnose(
-    results: list[Result], exchanges: dict[str, list[Any]], accuracy: Accuracy
+    results: list[Result],
+    exchanges: dict[str, list[Any]],
+    accuracy: Accuracy,
+    known: Collection[Fault] = (),
 ) -> list[Diagnosis]:
-    """Set `diagnosis` on each result that a known mistake accounts for, and list those mistakes."""
+    """Set `diagnosis` on each result that a known mistake accounts for, and list those mistakes.
+
+    `known` is the whole catalogue, unless it is given.
+    """
     explained: dict[Fault, list[Record]] = {}
     for subject, records in records_by_subject(results, exchanges).items():
-        candidates = [fault for fault in all_faults().values() if fault.touches(subject)]
+        candidates = [fault for fault in known or all_faults().values() if fault.touches(subject)]
         with warnings.catch_warnings(action="ignore"):
             causes = Search(records, candidates, Replayer(accuracy)).causes()
         for record, fault in causes.items():

@@ -39,8 +39,8 @@ def between_values(observed: Any, predicted: Any, clause: str) -> float:
         return max(between_values(observed.get(k), predicted.get(k), clause) for k in labels)
     if type(observed) is not type(predicted) or len(observed) != len(predicted):
         return math.inf
-    limits = (LAST_DIGITS, 0) if clause.endswith(".last-digits") else (COUNTED, COUNTED)
-    return 0 if np.allclose(observed, predicted, *limits, equal_nan=True) else math.inf
+    rtol, atol = (LAST_DIGITS, 0) if clause.endswith(".last-digits") else (COUNTED, COUNTED)
+    return 0 if np.allclose(observed, predicted, rtol, atol, equal_nan=True) else math.inf
 
 
 def between_fits(
