@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from logistic_conformance.protocol.messages import Fitted
 from logistic_fixtures.call import Call
 from logistic_fixtures.cases import Cases
 
@@ -69,6 +70,8 @@ WAYS_IN = {
     "bayes": set(_FUNCTIONS_BY_CHAPTER["bayes"]),
 }
 FAMILIES = ("logistic", "binomial")
+# A function that refuses the first and fits the second has the family, and a fault in it.
+PLAIN_CASES = {"logistic": ("plain", "heteroscedastic"), "binomial": ("bernoulli", "binomial")}
 # The page promises these, so a function with its signature is held to them without being asked.
 CLAIMED_BY_THE_PAGE = frozenset(
     {"scale", "pinning", "precision-priors"}
@@ -94,20 +97,25 @@ def needed_for(call: Call) -> Iterator[str]:
             yield "flat-priors"
 
 
+def shown_by(fit: Fitted | None) -> Iterator[str]:
+    if fit and fit.marginals:
+        yield "marginals"
+    if fit and any("mode" in row for row in fit.fixed.values()):
+        yield "mode"
+
+
 def plain_call(cases: Cases, family: str) -> Call:
-    return cases["plain" if family == "logistic" else "bernoulli"]
+    return cases[PLAIN_CASES[family][0]]
 
 
-def probes(cases: Cases, families: list[str]) -> dict[str, Call]:
-    """One plain call for each capability that a bare function may or may not have."""
-    call = plain_call(cases, families[0])
-    slopes: dict[str, tuple[Any, Any]] = {
-        "coefficient-priors": (0, 1),
-        "priors-by-label": ({"x1": 0}, {"x1": 1}),
-        "flat-priors": (0, 0),
+def probes(cases: Cases, found: set[str]) -> dict[str, Call]:
+    """One plain call for each further capability that the families found could have."""
+    priors: dict[str, dict[str, Any]] = {
+        "coefficient-priors": {"intercept": (0, 1), "slopes": (0, 1)},
+        "priors-by-label": {"intercept": (0, 1), "slopes": ({"x1": 0}, {"x1": 1})},
+        "flat-priors": {"intercept": (0, 0), "slopes": (0, 0)},
     }
-    calls = {
-        name: call.with_priors(intercept=(0, prior[1] and 1), slopes=prior)
-        for name, prior in slopes.items()
-    }
-    return calls | ({"trials": cases["binomial"]} if "binomial" in families else {})
+    calls = {}
+    if family := next((family for family in FAMILIES if family in found), None):
+        calls = {name: plain_call(cases, family).with_priors(**priors[name]) for name in priors}
+    return calls | ({"trials": cases["binomial"]} if "binomial" in found else {})

@@ -4,13 +4,16 @@ from typing import Any
 
 import pandas as pd
 
+from logistic_conformance.errors import UsageError
 from logistic_conformance.judging import tolerances
 from logistic_conformance.judging.assertions import cells_against_truth
+from logistic_conformance.judging.estimates import canonical, shown
 from logistic_conformance.judging.implementation import Implementation
 from logistic_conformance.protocol.messages import Accuracy
 from logistic_conformance.running.connection import connect
 from logistic_conformance.running.options import Options
 from logistic_fixtures.call import Call
+from logistic_fixtures.oracle import PRECISION
 
 
 def check(implementation: object, *, accuracy: Accuracy | None = None, **call: Any) -> pd.DataFrame:
@@ -21,13 +24,24 @@ def check(implementation: object, *, accuracy: Accuracy | None = None, **call: A
     """
     target = implementation if isinstance(implementation, str) else None
     options, own = Options(target=target, accuracy=accuracy), Call.from_arguments(call)
+    labels = _labels_as_written(own)
     with connect(options, None if target else implementation) as session:
         tolerances.truth(own, session.accuracy)  # fail on the oracle's limits before a long fit
         fit = Implementation(session).fit(own)
     rows = [
-        {"parameter": cell.parameter, "statistic": cell.statistic, "got": cell.got}
-        | {"exact": cell.expected, "error": cell.error, "allowed": cell.allowed}
+        {"parameter": labels[cell.parameter], "statistic": cell.statistic}
+        | {"got": cell.got, "exact": cell.expected, "error": cell.error, "allowed": cell.allowed}
         | {"ok": cell.is_allowed}
         for cell in cells_against_truth(fit, own, session.accuracy)
     ]
     return pd.DataFrame(rows).set_index(["parameter", "statistic"])
+
+
+def _labels_as_written(call: Call) -> dict[str, str]:
+    written: dict[str, str] = {}
+    for label in [*call.model.labels, *[shown(PRECISION)] * call.model.has_free_precision]:
+        key = shown(canonical(label))
+        if key in written:
+            raise UsageError(f"{written[key]!r} and {label!r} read as one label: rename a column")
+        written[key] = label
+    return written

@@ -2,7 +2,6 @@
 
 import signal
 import sys
-from importlib import import_module
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
@@ -46,7 +45,7 @@ def run(update_baseline: bool, **typed: Any) -> None:
 
     Exit status: 0 conforms, 1 fails, 2 wrong usage or no conclusion.
     """
-    from logistic_conformance.files import make_room_for, write_whole
+    from logistic_conformance.reports.saving import destinations, save
     from logistic_conformance.reports.terminal import Terminal
     from logistic_conformance.running import runner
     from logistic_conformance.running.options import configured
@@ -60,9 +59,7 @@ def run(update_baseline: bool, **typed: Any) -> None:
         "markdown": options.markdown,
         "html": options.html,
     }
-    formats = {name: path for name, path in wanted.items() if path}
-    for path in formats.values():
-        make_room_for(path)
+    formats = destinations(wanted, spared=options.baseline)
     stderr, finished = sys.stderr, count(1)
 
     def show_progress(result: "Result") -> None:
@@ -72,7 +69,6 @@ def run(update_baseline: bool, **typed: Any) -> None:
 
     report = runner.run(options, update_baseline=update_baseline, on_result=show_progress)
     print("\n" * 2 * bool(report.results), end="", file=stderr, flush=True)
-    for name, path in formats.items():
-        write_whole(path, import_module(f"logistic_conformance.reports.{name}").render(report))
+    save(report, formats)
     Terminal().show(report)
     sys.exit(report.exit_status)

@@ -1,6 +1,5 @@
 """`logistic-conformance report` and `compare`, which read saved reports."""
 
-from importlib import import_module
 from pathlib import Path
 
 import click
@@ -20,19 +19,14 @@ def report(file: Path, **wanted: Path | None) -> None:
 
     With no option, it is shown in the terminal.
     """
-    from logistic_conformance.files import make_room_for, write_whole
     from logistic_conformance.reports.json import read
+    from logistic_conformance.reports.saving import destinations, save
     from logistic_conformance.reports.terminal import Terminal
 
     saved = read(file)
-    formats = {name: path for name, path in wanted.items() if path}
-    if len({path.resolve() for path in (file, *formats.values())}) <= len(formats):
-        raise UsageError("the report and each format need a file of their own")
-    for path in formats.values():
-        make_room_for(path)
-    for name, path in formats.items():
-        write_whole(path, import_module(f"logistic_conformance.reports.{name}").render(saved))
-    if not formats:
+    if formats := destinations(wanted, spared=file):
+        save(saved, formats)
+    else:
         Terminal().show(saved)
 
 

@@ -72,10 +72,8 @@ class Session:
             )
         self.hello = greeting.hello
         self.accuracy: Accuracy = accuracy or self.hello.accuracy
-        self.capabilities = set(self.hello.capabilities)
+        self.capabilities = set(self.hello.capabilities) - {"probe"}
         _check_names(self.capabilities)
-        if "probe" in self.capabilities:
-            self.capabilities = self.capabilities - {"probe"} | set(self._probe())
 
     @property
     def chapters(self) -> set[str]:
@@ -137,30 +135,26 @@ class Session:
 
     def plain_requests(self) -> Iterator[Request]:
         for family in capabilities.FAMILIES:
-            if self.capabilities & {family, "probe"}:
+            if {family, "probe"} & set(self.hello.capabilities):
                 yield fit_request(capabilities.plain_call(self.cases, family))
         for function, arguments in capabilities.FUNCTIONS.items():
             if function in self.capabilities:
                 yield function_request(function, arguments)
 
-    def _probe(self) -> Iterator[str]:
-        """What a bare function does not refuse, it claims: a crash is no refusal."""
-        families = []
-        for family in capabilities.FAMILIES:
-            answer = self.ask(fit_request(capabilities.plain_call(self.cases, family))).answer
-            if answer.refusal is None:
-                families.append(family)
-            if answer.fit and answer.fit.marginals:
-                yield "marginals"
-            if answer.fit and any("mode" in row for row in answer.fit.fixed.values()):
-                yield "mode"
-        yield from families
-        for name, call in capabilities.probes(self.cases, families).items() if families else ():
+    def probe(self) -> None:
+        """Find out what a bare function does. It claims whatever it does not refuse."""
+        if "probe" not in self.hello.capabilities:
+            return
+        for family, names in capabilities.PLAIN_CASES.items():
+            answers = (self.ask(fit_request(self.cases[name])).answer for name in names)
+            if answer := next((each for each in answers if each.refusal is None), None):
+                self.capabilities |= {family, *capabilities.shown_by(answer.fit)}
+        for name, call in capabilities.probes(self.cases, self.capabilities).items():
             if self.ask(fit_request(call)).answer.refusal is None:
-                yield name
+                self.capabilities.add(name)
 
 
 def _check_names(declared: set[str]) -> None:
-    known = {*capabilities.FITTING, *capabilities.FUNCTIONS, "probe"}
+    known = {*capabilities.FITTING, *capabilities.FUNCTIONS}
     for name in sorted(declared - known):
         raise UsageError(f"unknown capability {name!r}{did_you_mean(name, known)}")

@@ -7,19 +7,21 @@ from types import TracebackType
 
 _LIBRARIES = {"numpy", "pandas", "scipy", *sys.stdlib_module_names}
 _BAD_ARGUMENT = (ValueError, TypeError, NotImplementedError)
+_UNSPECIFIC = (Exception, RuntimeError, LookupError, KeyError, AssertionError)
 _ARGUMENT_NAME = re.compile(r"\b(E|Ntrials|family|link|param|prior|response|scale|variant)\b")
 
 
 def is_refusal(error: BaseException) -> bool:
     """True for the implementation's own error classes, and for its own `raise` of a built-in one.
 
-    The built-in class must be one that means a bad argument, or the message must name an argument.
+    The built-in class must be one that means a bad argument, or else be an unspecific one
+    whose message names an argument.
     """
     if _package(type(error).__module__) not in _LIBRARIES:
         return True
     if not _comes_from_own_raise(error.__traceback__):
         return False
-    names_an_argument = isinstance(error, Exception) and _ARGUMENT_NAME.search(str(error))
+    names_an_argument = type(error) in _UNSPECIFIC and _ARGUMENT_NAME.search(str(error))
     return type(error) in _BAD_ARGUMENT or bool(names_an_argument)
 
 

@@ -34,7 +34,7 @@ class FitRequest(Message):
     id: int
     op: Literal["fit"]
     call: Keywords
-    holding: dict[str, Any] = {}
+    holding: dict[str, Any] | None = None
 
 
 class EvaluateRequest(Message):

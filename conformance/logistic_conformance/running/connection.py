@@ -30,4 +30,6 @@ def channel(options: Options, implementation: object = None) -> Channel:
 @contextmanager
 def connect(options: Options, implementation: object = None) -> Iterator[Session]:
     with closing(channel(options, implementation)) as opened:
-        yield Session(opened, options.seed, options.accuracy)
+        session = Session(opened, options.seed, options.accuracy)
+        session.probe()
+        yield session

@@ -4,22 +4,20 @@ import io
 import os
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
-from pathlib import Path
+from contextlib import closing, redirect_stderr, redirect_stdout
 from typing import Any
 
 import pytest
 from hypothesis.configuration import set_hypothesis_home_dir
 
-from logistic_conformance.errors import ProtocolError, UsageError
+from logistic_conformance.errors import Broken, ProtocolError, UsageError
 from logistic_conformance.judging.session import Session
 from logistic_conformance.reports.model import Report, Result
 from logistic_conformance.running import baseline as baselines
 from logistic_conformance.running import catalogue, plugin
 from logistic_conformance.running.baseline import Baseline
-from logistic_conformance.running.connection import connect
+from logistic_conformance.running.connection import channel
 from logistic_conformance.running.options import Options
 from logistic_conformance.running.verdict import Run, conclude
 
@@ -64,13 +62,16 @@ def run(
         raise UsageError("--update-baseline needs --baseline FILE")
     is_new = not path or (update_baseline and not path.exists())
     baseline = Baseline.read(path) if path and not is_new else Baseline()
-    try:
-        with connect(options, implementation) as session:
-            recorder = Recorder(session, Run(counts=Counter(session.take_counts())), on_result)
+    run = Run()
+    with closing(channel(options, implementation)) as opened:
+        session = Session(opened, options.seed, options.accuracy)
+        recorder = Recorder(session, run, on_result)
+        try:
+            session.probe()
             _run_rules(options, baseline, recorder)
-    except ProtocolError as error:
-        raise UsageError(f"{options.name}: {error}") from None
-    run = recorder.run
+        except (Broken, ProtocolError, KeyboardInterrupt) as error:
+            run.stopped = str(error) or "interrupted"
+    run.counts.update(session.take_counts())
     order = {id: place for place, id in enumerate(catalogue.rule_ids(catalogue.all_rules()))}
     run.results.sort(key=lambda result: order[result.rule])
     if not run.stopped and any(result.outcome == "fail" for result in run.results):
@@ -107,7 +108,7 @@ def _pytest(arguments: list[str], recorder: Recorder) -> int:
     for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(variable, None)
     isolated = [
-        *("-c", str(Path(__file__).with_name("pytest.ini"))),
+        f"--config-file={os.devnull}",
         *("-p", plugin.__name__, "-p", "no:cacheprovider", "-p", "no:faulthandler"),
         *("--disable-plugin-autoload", "--noconftest", "--assert=plain", "--capture=no"),
         *("--tb=no", "-q", "--import-mode=importlib"),

@@ -57,6 +57,7 @@ def try_one_call(options: Options) -> bool:
 
 
 def _plainest_request(session: Session) -> str:
+    session.probe()
     implementation = Implementation(session)
     for family in filter(implementation.can, FAMILIES):
         assert_exact(implementation, plain_call(session.cases, family))

@@ -34,7 +34,8 @@ def conclude(
     exit_status, gate = EXIT_STATUS[verdict], None
     if options.baseline:
         problems = [problem for r in run.results if (problem := baseline.objection(r))]
-        problems += baseline.outdated(session.capabilities)
+        # A run that stopped may not have found out what the implementation can do.
+        problems += [] if run.stopped else baseline.outdated(session.capabilities)
         exit_status = 1 if problems else 2 if gap else 0
         gate = Gate(baseline=str(options.baseline), problems=problems or [gap] * bool(gap))
         for result in run.results:

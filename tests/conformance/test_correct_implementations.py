@@ -1,0 +1,62 @@
+import correct
+import pytest
+from in_process import judge, problems
+
+from logistic_conformance.adapters import load
+from logistic_reference import pyinla
+
+
+def test_reference_passes_every_rule_on_fresh_data():
+    report = judge(load("reference"), strict=True, seed=12345)
+    assert {result.outcome for result in report.results} == {"pass"}
+    assert report.chapters == ["logistic", "logit", "bayes"]
+
+
+@pytest.mark.parametrize(("chapter", "budget"), [("logistic", 300), ("logit", 100)])
+def test_passing_run_keeps_to_its_budget_of_fits(chapter, budget):
+    calls = []
+    report = judge(lambda **call: calls.append(1) or pyinla(**call), only=[chapter])
+    assert report.verdict == "conforms"
+    assert report.fits == len(calls)
+    assert report.fits - (report.refused if chapter == "logistic" else 0) <= budget
+
+
+@pytest.mark.parametrize(
+    "name", ["other_wording", "other_labels", "flat_slopes", "MaximumLikelihood", "Sampler"]
+)
+def test_correct_but_different_conforms(name):
+    report = judge(getattr(correct, name))
+    assert problems(report) == {}
+    assert report.chapters == ["logistic", "logit"]
+
+
+def test_oracle_as_a_fitter_is_exact():
+    report = judge(correct.quadrature, accuracy="exact", strict=True)
+    assert problems(report) == {}
+    assert report.verdict == "conforms"
+
+
+def test_nested_laplace_is_approximate_but_for_the_one_case_that_r_inla_gets_wrong_too():
+    report = judge(correct.nested_laplace, strict=True)
+    assert list(problems(report)) == ["proper_priors_survive_separation[separated-vague-priors]"]
+
+
+def test_nested_laplace_is_not_exact():
+    assert (
+        judge(correct.nested_laplace, accuracy="exact", keyword="posterior.exact").exit_status == 1
+    )
+
+
+def test_one_family_is_judged_on_its_chapter():
+    report = judge(correct.logistic_only)
+    assert (report.verdict, report.chapters) == ("conforms", ["logistic"])
+    assert report.reason.endswith("in chapter logistic")
+    assert {"symmetry.shift", "binomial.model"} <= set(report.untested)
+
+
+def test_upstream_rules_count_only_when_strict():
+    verdicts = [
+        judge(correct.other_wording, keyword="errors or forbidden", strict=strict).verdict
+        for strict in (False, True)
+    ]
+    assert verdicts == ["conforms", "fails"]

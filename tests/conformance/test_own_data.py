@@ -1,0 +1,61 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from logistic_conformance import check
+from logistic_conformance.errors import UsageError
+from logistic_fixtures.oracle import OracleError
+from logistic_reference import pyinla
+
+
+@pytest.fixture
+def call():
+    rng = np.random.default_rng(5)
+    frame = pd.DataFrame(
+        {
+            "Dose (mg)": pd.array(rng.integers(0, 9, 80), dtype="Int64"),
+            "arm": pd.Categorical(rng.choice(["placebo", "Drug"], 80), ["placebo", "Drug"]),
+            "seen": pd.date_range("2020-01-01", periods=80),
+        },
+        index=rng.permutation(80),
+    )
+    frame["change"] = 0.3 * frame["Dose (mg)"] + rng.logistic(size=80)
+    frame.loc[3, "change"] = None
+    model = {"response": "change", "fixed": ["1", "Dose (mg)", "arm"]}
+    scale = pd.Series(rng.uniform(1, 3, 80), index=frame.index)
+    return {"model": model, "family": "logistic", "data": frame, "scale": scale}
+
+
+@pytest.mark.parametrize("implementation", [pyinla, "reference"])
+def test_right_fitter_has_small_errors(implementation, call):
+    table = check(implementation, accuracy="exact", **call)
+    assert list(table.index.unique("parameter")) == [
+        *("(Intercept)", "Dose (mg)", "arm_Drug", "precision")
+    ]
+    assert table["ok"].all()
+    assert table["error"].abs().max() < 0.02
+
+
+def test_wrong_fitter_shows_where_it_is_wrong(call):
+    table = check(lambda scale=None, **rest: pyinla(**rest), **call)
+    assert table.loc[("precision", "mean"), "error"] > 3
+    assert not table["ok"].all()
+
+
+def test_labels_that_cannot_be_told_apart_are_refused():
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 3)), columns=[*"yxX"])
+    with pytest.raises(UsageError, match="'x' and 'X'"):
+        check(pyinla, model={"response": "y", "fixed": ["x", "X"]}, family="logistic", data=data)
+
+
+def test_call_past_the_oracles_limit_is_refused_before_any_fit():
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 9)), columns=[*"yabcdefgh"])
+    model = {"response": "y", "fixed": [*"abcdefgh"]}
+
+    def fitter(**call):
+        if len(call["data"].columns) == 9:
+            pytest.fail("the large call was fitted")
+        return pyinla(**call)
+
+    with pytest.raises(OracleError, match="coefficients"):
+        check(fitter, model=model, family="logistic", data=data)

@@ -1,0 +1,205 @@
+import json
+import math
+import shlex
+import sys
+
+import jsonschema
+import numpy as np
+import pytest
+from command import command
+from in_process import judge
+
+from logistic_conformance import Adapter, Fit, Refusal
+from logistic_conformance.adapters import load
+from logistic_conformance.errors import UsageError
+from logistic_conformance.export import export
+from logistic_conformance.protocol.local import Local
+from logistic_conformance.protocol.messages import from_wire, to_line
+from logistic_conformance.protocol.refusals import is_refusal
+from logistic_conformance.protocol.schema import schema
+from logistic_conformance.running import runner
+from logistic_conformance.running.options import Options
+from logistic_fixtures.call import Call
+from logistic_reference import PyINLAError, pyinla
+
+# A whole adapter with no import of ours. ANSWER is how it answers for the printed values.
+PROGRAM = """
+import json, math, sys
+for line in sys.stdin:
+    request = json.loads(line)
+    id = request["id"]
+    if request["op"] == "hello":
+        text = json.dumps({"id": id, "hello": HELLO})
+    else:
+        x = request["arguments"]["x"]
+        values = [1 / (1 + math.exp(-v)) for v in x]
+        text = ANSWER if x[0] == 0 and len(x) == 4 else json.dumps({"id": id, "values": values})
+    print(text, flush=True)
+"""
+RIGHT = 'json.dumps({"id": id, "values": values})'
+
+
+def program(tmp_path, answer=RIGHT, **hello):
+    hello = {"protocol": 1, "name": "tiny", "capabilities": ["sigmoid"]} | hello
+    path = tmp_path / "an adapter.py"
+    path.write_text(PROGRAM.replace("ANSWER", answer).replace("HELLO", repr(hello)))
+    return shlex.join([sys.executable, str(path)])
+
+
+def run_program(command):
+    return runner.run(Options(command=command, keyword="sigmoid.values or sigmoid.threes"))
+
+
+def test_program_in_any_language_is_judged(tmp_path):
+    report = run_program(program(tmp_path))
+    assert (report.verdict, report.implementation.name) == ("conforms", "tiny")
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ('"Loading..."', "'Loading...' is not JSON"),
+        ('"[" * 100000', "is not JSON"),
+        ('"[1]"', "malformed answer"),
+        ('json.dumps({"id": id})', "exactly one of"),
+        ('json.dumps({"id": id + 1, "values": values})', "answered with id"),
+        ('json.dumps({"id": id, "values": ["many"]})', "values"),
+        ('json.dumps({"id": id, "fit": {}})', "not an answer to 'evaluate'"),
+        ('"1" * 40 * 2**20', "oversized answer"),
+    ],
+)
+def test_bad_answer_is_an_error_that_costs_one_case(tmp_path, answer, cause):
+    report = run_program(program(tmp_path, answer))
+    assert [result.outcome for result in report.results] == ["error", "pass"]
+    assert cause in report.results[0].message
+    assert report.exit_status == 2
+
+
+@pytest.mark.parametrize(
+    ("hello", "cause"),
+    [
+        ({"protocol": 2}, "protocol"),
+        ({"capabilities": ["sigmod"]}, "did you mean 'sigmoid'"),
+        ({"accuracy": "high"}, "accuracy"),
+    ],
+)
+def test_bad_handshake_names_the_cause(tmp_path, hello, cause):
+    with pytest.raises(UsageError, match=cause):
+        run_program(program(tmp_path, **hello))
+
+
+def test_numbers_that_json_lacks_travel_as_strings():
+    line = to_line({"x": [math.inf, -math.inf, math.nan, 1]})
+    assert line == b'{"x":["Inf","-Inf","NaN",1]}\n'
+    np.testing.assert_equal(from_wire(json.loads(line))["x"], [math.inf, -math.inf, math.nan, 1])
+
+
+def test_real_exchanges_follow_the_schema(monkeypatch):
+    lines, respond = [], Local.respond
+
+    def overheard(self, request):
+        answer = respond(self, request)
+        lines.extend(to_line({"id": 1, **message}) for message in (request, answer))
+        return answer
+
+    monkeypatch.setattr(Local, "respond", overheard)
+    judge(load("reference"), keyword="scale.nan or forbidden or far-out or bayes.rule or dtype")
+    validator = jsonschema.Draft202012Validator(schema())
+    assert len(lines) > 100
+    for line in lines:
+        validator.validate(json.loads(line))
+    assert not validator.is_valid({"id": 1, "values": ["many"]})
+
+
+def test_smoke_shows_the_exchange(tmp_path):
+    done = command("smoke", "logistic_reference:pyinla", cwd=tmp_path)
+    assert done.returncode == 0
+    assert [line[0] for line in done.stdout.splitlines()] == [*"→←→←T"]
+    assert '"and 57 more"' in done.stdout
+
+
+def test_smoke_says_what_is_missing(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from logistic_conformance import Adapter, Fit\n"
+        "class Mine(Adapter):\n"
+        "    capabilities = {'logistic'}\n"
+        "    def fit(self, call): return Fit(fixed={'b0': {'mean': 1}})\n"
+    )
+    done = command("smoke", "mine:Mine", cwd=tmp_path)
+    assert done.returncode == 1
+    assert "no row for (Intercept); its rows are: b0" in done.stdout
+
+
+def test_exported_cases_can_be_checked_without_the_suite():
+    cases = from_wire(json.loads(to_line(export(seed=0))))["cases"]
+    kinds = set()
+    for case in cases:
+        kinds |= case.keys() & {"refused", "posterior", "values"}
+        if "refused" in case:
+            with pytest.raises(PyINLAError):
+                pyinla(**Call(case["call"]).arguments())
+        elif "posterior" in case:
+            result = pyinla(**Call(case["call"]).arguments())
+            got = result.summary_fixed.to_dict("index") | result.summary_hyperpar.to_dict("index")
+            for label, row in case["posterior"].items():
+                for name, allowed in case["allowed"]["exact"][label].items():
+                    assert abs(got[label][name] - row[name]) <= allowed * row["sd"]
+    assert len(kinds) == 3
+
+
+def raised(error):
+    raise error
+
+
+class OwnError(Exception):
+    pass
+
+
+@pytest.mark.parametrize(
+    ("act", "expected"),
+    [
+        (lambda: raised(OwnError()), True),
+        (lambda: raised(Refusal("no")), True),
+        (lambda: raised(ValueError("no")), True),
+        (lambda: raised(RuntimeError("scale must be positive")), True),
+        (lambda: raised(RuntimeError("the engine died")), False),
+        (lambda: raised(np.linalg.LinAlgError("Singular matrix")), False),
+        (lambda: raised(FloatingPointError("division by a scale of zero")), False),
+        (lambda: np.ones(2) * np.ones(3), False),
+        (lambda: np.stack([np.ones(2), np.ones(3)]), False),
+        (lambda: math.log(0), False),
+        (lambda: {}["prior"], False),
+    ],
+)
+def test_crash_is_never_a_refusal(act, expected):
+    with pytest.raises(Exception) as caught:  # noqa: PT011
+        act()
+    assert is_refusal(caught.value) == expected
+
+
+def test_refusal_without_a_fitted_twin_proves_nothing():
+    class Refuses(Adapter):
+        capabilities = frozenset({"logistic", "scale", "page-keywords", "page-errors"})
+
+    report = judge(Refuses, keyword="scale.length or forbidden.class")
+    assert {result.outcome for result in report.results} == {"inconclusive"}
+
+
+def test_numbers_that_are_not_finite_fail():
+    class Blank(Adapter):
+        capabilities = frozenset({"logistic"})
+
+        def fit(self, call):
+            return Fit(fixed=pyinla(**call.arguments()).summary_fixed * math.nan)
+
+    (result,) = judge(Blank, keyword="moments.unit").results
+    assert (result.outcome, result.message) == ("fail", "(Intercept), mean: got nan")
+
+
+def test_family_that_is_fitted_only_sometimes_is_not_excused():
+    def needs_a_scale(**call):
+        if call["family"] == "logistic" and "scale" not in call:
+            raise ValueError("scale is required")
+        return pyinla(**call)
+
+    assert judge(needs_a_scale, keyword="scale.default or binomial.model").verdict == "fails"

@@ -1,0 +1,76 @@
+import json
+from pathlib import Path
+from types import SimpleNamespace
+
+import correct
+import pytest
+from in_process import judge, problems
+
+from logistic_conformance.judging.assertions import cells_against_truth
+from logistic_conformance.judging.estimates import Estimates, relabelled
+from logistic_fixtures.call import Call
+from logistic_fixtures.oracle import INTERCEPT, PRECISION
+from logistic_reference import pyinla
+
+WORKED = Path(__file__).parents[1] / "data" / "worked_fits.jsonl"
+FITS = [json.loads(line) for line in WORKED.read_text().splitlines()]
+WRONG = {"n100-outlier-low", "n100-shift-down", "n100-times-1e-5", "bernoulli-separated"}
+ENGINE_ERROR = "n100-times-1000"
+
+
+@pytest.mark.parametrize(
+    "fit", [fit for fit in FITS if fit["name"] != ENGINE_ERROR], ids=lambda fit: fit["name"]
+)
+def test_r_inla_is_approximate_except_where_it_is_wrong(fit):
+    cells = cells_against_truth(
+        Estimates(relabelled(fit["r_inla"])), Call(fit["call"]), "approximate"
+    )
+    assert all(cell.is_allowed for cell in cells) == (fit["name"] not in WRONG)
+
+
+def nudged(label, statistic, amount):
+    """The reference with one cell moved by some posterior SDs, on 300 rows or more."""
+
+    def fit(**call):
+        result = pyinla(**call)
+        tables = result.summary_fixed.copy(), result.summary_hyperpar.copy()
+        for table in tables:
+            if label in table.index and len(call["data"]) >= 300:
+                table.loc[label, statistic] += amount * table.loc[label, "sd"]
+        return SimpleNamespace(summary_fixed=tables[0], summary_hyperpar=tables[1])
+
+    return fit
+
+
+@pytest.mark.parametrize("amount", [0.05, -0.05])
+@pytest.mark.parametrize("statistic", ["mean", "sd"])
+@pytest.mark.parametrize("label", [INTERCEPT, "x1", "x2", "x3", "x4", PRECISION])
+def test_error_of_five_hundredths_of_an_sd_fails(label, statistic, amount):
+    report = judge(nudged(label, statistic, amount), keyword="posterior_is_the_models and five")
+    assert report.verdict == "fails"
+
+
+def test_too_few_draws_are_inconclusive():
+    report = judge(correct.Sampler(draws=60), keyword="moments.unit")
+    assert (report.verdict, report.exit_status) == ("undecided", 2)
+    assert "too few draws" in report.results[0].message
+
+
+def test_summaries_without_draws_are_inconclusive_for_a_sampler():
+    report = judge(pyinla, accuracy="sampling", keyword="moments.unit")
+    assert [result.outcome for result in report.results] == ["inconclusive"]
+
+
+def test_more_draws_show_a_smaller_bias():
+    few, many = (
+        problems(judge(correct.Sampler(draws=draws, bias=0.08), keyword="moments.unit"))
+        for draws in (500, 20_000)
+    )
+    assert not few
+    assert many
+
+
+def test_point_estimates_are_held_to_the_optimum():
+    report = judge(pyinla, accuracy="point", keyword="thirty-rows or priors.loggamma")
+    by_clause = {result.clause: result.outcome for result in report.results}
+    assert by_clause == {"posterior.exact": "fail", "priors.loggamma": "unsupported"}
