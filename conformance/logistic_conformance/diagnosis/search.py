@@ -8,7 +8,7 @@ from logistic_conformance.diagnosis.replay import Faults, Replayer
 from logistic_conformance.faults import Fault
 
 FRUITLESS_SEARCHES = 4  # each tries every fault, so this bounds the time on unknown mistakes
-NOTICEABLE = 0.25  # the least distance that can fail a rule
+NOTICEABLE = 0.05  # any nearer to the sound answer, and the failure lies outside the tables
 CLEARLY = 3  # how many times nearer one answer must be than another, to tell them apart
 HITS_FOR_A_MISS = 4  # an engine may go astray on hard cases, for reasons of its own
 

@@ -107,6 +107,11 @@ def refuses_float_response(call: Inputs) -> None:
     refuse_if(call.data[call.model["response"]].dtype.kind == "f", "the response must be integers")
 
 
+@on_call("binomial.dtype", "`Ntrials` is refused unless its dtype is an integer's.")
+def refuses_float_trials(call: Inputs) -> None:
+    refuse_if(_trials(call).dtype.kind == "f", "Ntrials must be integers")
+
+
 @on_model("binomial.separation", "Separated data is refused even under proper priors.")
 def refuses_separation(model: Model, _: Inputs) -> Model:
     check_posterior(replace(model, prior_precision=np.zeros_like(model.prior_precision)))

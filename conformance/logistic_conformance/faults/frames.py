@@ -18,6 +18,13 @@ def sorts_by_index(call: Inputs) -> None:
     )
 
 
+@on_call(
+    "frame.index", "The response is put in the order of the index, and the covariates are not."
+)
+def response_in_index_order(call: Inputs) -> None:
+    call.y = call.y[np.argsort(call.data.index, kind="stable")]
+
+
 @on_call("frame.index", "`scale` is aligned with the frame as if its index were 0, 1, 2, …")
 def aligns_scale_by_label(call: Inputs) -> None:
     if call.scale is not None and np.size(call.scale) == len(call.data):
@@ -111,3 +118,14 @@ def stale_response(model: Model, call: Inputs) -> Model:
     design, y = call.memory.get("last", (None, None))
     call.memory["last"] = model.design, rows_of(model).y
     return with_rows_changed(model, y=y) if np.array_equal(design, model.design) else model
+
+
+@on_model("calls.independent", "Answers are cached by the response alone.", remembers=True)
+def cached_by_response(model: Model, call: Inputs) -> Model:
+    return call.memory.setdefault(rows_of(model).y.tobytes(), model)
+
+
+@on_call("calls.independent", "The last `initial` given becomes the default.", remembers=True)
+def remembers_initial(call: Inputs) -> None:
+    if call.is_pinned:
+        call.memory["initial"] = call.hyper.setdefault("initial", call.memory.get("initial", 1))

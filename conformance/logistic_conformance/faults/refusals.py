@@ -50,7 +50,13 @@ def scale_hides_forbidden(call: Inputs) -> None:
 
 @on_call("forbidden.any-value", "A forbidden argument gets through if it is 0, False or empty.")
 def forbidden_by_truth(call: Inputs) -> None:
-    _let_through(call, lambda value: not np.any(value))
+    _let_through(call, lambda value: not (np.any(value) if np.ndim(value) else value))
+
+
+@on_call("forbidden.E", "`E` and `Ntrials` are refused one at a time, and accepted together.")
+def forbidden_cancel_out(call: Inputs) -> None:
+    if call.E is not None and call.Ntrials is not None:
+        call.E = call.Ntrials = None
 
 
 @on_call("forbidden.any-value", "A forbidden argument gets through if it is all ones.")

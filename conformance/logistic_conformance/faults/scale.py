@@ -39,6 +39,12 @@ def scale_from_column(call: Inputs) -> None:
         call.scale = call.data.get("scale")
 
 
+@on_call("scale.by-row", "A column named `scale` is used in place of the argument.")
+def column_overrules_scale(call: Inputs) -> None:
+    if call.scale is not None and np.array_equal(np.abs(call.scale), call.scale):
+        call.scale = call.data.get("scale", call.scale)
+
+
 @on_call("scale.default", "Without the argument, every s is 1/n.")
 def default_scale_sums_to_one(call: Inputs) -> None:
     if call.scale is None:

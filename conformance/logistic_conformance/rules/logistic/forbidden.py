@@ -15,7 +15,12 @@ from logistic_conformance.rules import (
 from logistic_fixtures.call import Call
 
 ARGUMENTS = ["E", "Ntrials", "variant"]
-SETTINGS = {"alone": "plain", "with-scale": "heteroscedastic", "pinned": "pinned-with-scale"}
+SETTINGS = {
+    "alone": "plain",
+    "with-scale": "heteroscedastic",
+    "pinned": "pinned-with-scale",
+    "with-everything": "every-setting",
+}
 # Each spoils the case `heteroscedastic` in one way.
 OTHER_REFUSALS: dict[str, Callable[[Call], Call]] = {
     "scale-sign": lambda call: call.with_value("scale", 0, -1.0),
@@ -60,6 +65,18 @@ def test_variant_beside_a_link_is_refused(implementation: Implementation, cases:
     assert_refuses(implementation, given_as_usual(twin, "variant"), twin=twin)
 
 
+@clause("forbidden.any-value", needs="page-keywords")
+@each(name={"default": "default", "blank": ""})
+def test_named_variant_is_refused(implementation: Implementation, cases: Cases, name: str) -> None:
+    assert_refuses(implementation, given(cases["plain"], "variant", name), twin=cases["plain"])
+
+
+@clause("forbidden.E", needs="page-keywords")
+def test_exposure_with_ntrials_is_refused(implementation: Implementation, cases: Cases) -> None:
+    both = given_as_usual(given_as_usual(cases["plain"], "E"), "Ntrials")
+    assert_refuses(implementation, both, twin=cases["plain"])
+
+
 @clause("forbidden.class", needs="page-errors")
 @each(argument=ARGUMENTS)
 def test_forbidden_argument_raises_pyinla_error(
@@ -69,7 +86,7 @@ def test_forbidden_argument_raises_pyinla_error(
 
 
 @clause("forbidden.any-value", needs="page-keywords")
-@each(argument=ARGUMENTS, value={"zero": 0, "false": False, "empty": [], "two": 2})
+@each(argument=ARGUMENTS, value={"zero": 0, "false": False, "empty": [], "one": 1, "two": 2})
 def test_any_value_is_forbidden(
     implementation: Implementation, cases: Cases, argument: str, value: Any
 ) -> None:
@@ -77,7 +94,7 @@ def test_any_value_is_forbidden(
 
 
 @clause("forbidden.any-value", needs="page-keywords")
-@each(argument=["E", "Ntrials"], value={"ones": 1, "zeros": 0}, vectors=["array", "list"])
+@each(argument=["E", "Ntrials"], value={"ones": 1, "zeros": 0}, vectors=["array", "list", "series"])
 def test_harmless_vectors_are_forbidden(
     implementation: Implementation, cases: Cases, argument: str, value: int, vectors: str
 ) -> None:

@@ -1,13 +1,11 @@
-"""How the caller holds the data, which must not matter, and what a call leaves behind."""
+"""How the caller holds the data, which must not matter."""
 
 import math
 from collections.abc import Callable
 
 import numpy as np
 
-from logistic_conformance.judging.assertions import assert_alike, assert_leaves_unchanged
 from logistic_conformance.rules import Cases, Implementation, assert_same, clause, each
-from logistic_fixtures.call import Call
 
 INDEXES: dict[str, Callable[[int], object]] = {
     "reversed": lambda rows: range(rows - 1, -1, -1),
@@ -24,6 +22,15 @@ def test_index_does_not_matter(
 ) -> None:
     call = cases["heteroscedastic"]
     assert_same(implementation, call.held_as(index=index(call.rows), vectors=vectors), as_for=call)
+
+
+@clause("frame.index", needs="frames")
+@each(index=["reversed", "repeated"])
+def test_index_does_not_matter_without_a_scale(
+    implementation: Implementation, cases: Cases, index: str
+) -> None:
+    call = cases["plain"]
+    assert_same(implementation, call.held_as(index=INDEXES[index](call.rows)), as_for=call)
 
 
 @clause("frame.dtype", needs="frames")
@@ -68,59 +75,3 @@ def test_columns_are_found_by_name(implementation: Implementation, cases: Cases)
         data={"y": call.column("x1"), "height": call.column("y")},
     )
     assert_same(implementation, renamed, as_for=call, moved=lambda fit: fit.renamed("x1", "y"))
-
-
-@clause("calls.arguments", needs="frames")
-@each(
-    case=[
-        *("plain", "heteroscedastic", "pinned-with-scale", "loggamma-with-scale"),
-        *("coefficient-priors", "five-terms"),
-    ]
-)
-def test_arguments_come_back_unchanged(
-    implementation: Implementation, cases: Cases, case: str
-) -> None:
-    assert_leaves_unchanged(implementation, cases[case])
-
-
-@clause("calls.arguments", needs="frames page-keywords")
-@each(
-    settings={
-        "link": {"link": "identity"},
-        "id": {"hyper": [{"id": "prec"}]},
-        "empty": {},
-    }
-)
-def test_control_is_not_filled_in(
-    implementation: Implementation, cases: Cases, settings: dict
-) -> None:
-    assert_leaves_unchanged(implementation, cases["plain"].with_family_control(**settings))
-
-
-@clause("calls.arguments", needs="frames")
-def test_scale_may_be_read_only(implementation: Implementation, cases: Cases) -> None:
-    call = cases["heteroscedastic"]
-    assert_same(implementation, call.held_as(vectors="read-only"), as_for=call)
-
-
-@clause("calls.independent")
-@each(
-    setting={
-        "pinning": lambda call, sign: call.pinned_at(sign),
-        "prior": lambda call, sign: call.with_hyper(prior="loggamma", param=[50, 50 * 3.0**sign]),
-        "scale": lambda call, sign: call.with_keywords(scale=[3.0**sign] * call.rows),
-        "coefficient-priors": lambda call, sign: call.with_priors(
-            intercept=(sign, 25), slopes=(sign, 25)
-        ),
-        "data": lambda call, sign: call.with_columns(y=call.column("y") * 3.0**sign + sign),
-    }
-)
-def test_one_call_does_not_affect_the_next(
-    implementation: Implementation, cases: Cases, setting: Callable[[Call, int], Call]
-) -> None:
-    """The same call follows each of two opposite ones, so anything left over shows."""
-    call, fits = cases["plain"], []
-    for sign in (-1, 1):
-        implementation.fit(setting(call, sign), fresh=True)
-        fits.append(implementation.fit(call, fresh=True))
-    assert_alike(implementation, fits[1], fits[0], call)

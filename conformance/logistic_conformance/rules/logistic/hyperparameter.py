@@ -104,6 +104,13 @@ def test_entry_means_the_same_with_more_keys(
     assert_same(implementation, call.with_family_control(hyper=[fuller]), as_for=call)
 
 
+@clause("entry.keys", needs="page-keywords posterior")
+def test_idle_keys_leave_the_priors_alone(implementation: Implementation, cases: Cases) -> None:
+    call = cases["coefficient-priors"]
+    fuller = call.with_family_control(link="identity").with_hyper(**DEFAULTS)
+    assert_same(implementation, fuller, as_for=call)
+
+
 @clause("entry.id-case", needs="page-keywords posterior")
 def test_id_ignores_case(implementation: Implementation, cases: Cases) -> None:
     call = cases["prior-loggamma"]
@@ -132,9 +139,12 @@ def test_pinned_precision_is_exp_initial(
 
 
 @clause("pinning.value", needs="page-keywords")
-def test_pinning_overrules_a_prior(implementation: Implementation, cases: Cases) -> None:
+@each(prior=["loggamma", "normal"])
+def test_pinning_overrules_a_prior(
+    implementation: Implementation, cases: Cases, prior: str
+) -> None:
     call = cases["pinned-below-zero"]
-    assert_same(implementation, call.with_hyper(prior="loggamma", param=[20, 10]), as_for=call)
+    assert_same(implementation, call.with_hyper(prior=prior, param=[2, 10]), as_for=call)
 
 
 @clause("pinning.no-row")

@@ -84,7 +84,7 @@ def test_outlier_moves_the_fit_less_than_a_gaussian(
 
 
 @clause("link.identity", needs="page-keywords")
-@each(link=["default", "identity"], case=["plain", "pinned-with-scale"])
+@each(link=["default", "identity"], case=["plain", "pinned-with-scale", "loggamma-with-scale"])
 def test_link_names_mean_the_identity(
     implementation: Implementation, cases: Cases, link: str, case: str
 ) -> None:
@@ -94,6 +94,7 @@ def test_link_names_mean_the_identity(
 @clause("link.others", needs="page-keywords")
 @each(
     link={name: name for name in ("log", "logit", "probit", "cloglog", "inverse", "nonsense")}
+    | {name: name for name in ("loglog", "cauchit", "sqrt", "neglog", "tan")}
     | {"truncated": "ident", "extended": "identity2", "empty": ""}
 )
 def test_other_links_are_refused(implementation: Implementation, cases: Cases, link: str) -> None:
@@ -102,8 +103,9 @@ def test_other_links_are_refused(implementation: Implementation, cases: Cases, l
 
 
 @clause("link.others", needs="page-keywords")
+@each(case=["pinned-with-scale", "every-setting"])
 def test_link_is_checked_beside_other_settings(
-    implementation: Implementation, cases: Cases
+    implementation: Implementation, cases: Cases, case: str
 ) -> None:
-    twin = cases["pinned-with-scale"].with_family_control(link="identity")
+    twin = cases[case].with_family_control(link="identity")
     assert_refuses(implementation, twin.with_family_control(link="log"), twin=twin)

@@ -37,8 +37,29 @@ def test_second_example_runs(implementation: Implementation, cases: Cases) -> No
 
 
 @clause("posterior.exact")
-@each(case=["plain", "thirty-rows", "300-rows", "5003-rows", "three-terms", "five-terms"])
+@each(
+    case=["plain", "ten-rows", "thirty-rows", "300-rows", "5003-rows", "three-terms", "five-terms"]
+)
 def test_posterior_is_the_models(implementation: Implementation, cases: Cases, case: str) -> None:
+    assert_exact(implementation, cases[case])
+
+
+@clause("posterior.exact")
+@each(case=["12007-scaled-rows", "years"])
+def test_size_and_origin_change_nothing(
+    implementation: Implementation, cases: Cases, case: str
+) -> None:
+    assert_exact(implementation, cases[case])
+
+
+@clause("posterior.exact", needs="posterior")
+@each(
+    case=[
+        *("crowded-prior", "crowded-pinned", "crowded-all-priors", "crowded-pinned-priors"),
+        *("sample-prior", "sample-pinned"),
+    ]
+)
+def test_settings_hold_together(implementation: Implementation, cases: Cases, case: str) -> None:
     assert_exact(implementation, cases[case])
 
 
@@ -51,7 +72,7 @@ def test_stack_loss(implementation: Implementation, cases: Cases) -> None:
 @each(
     case=[
         *("outlier-high-first", "outlier-low-middle", "outlier-near-last", "outlier-huge"),
-        *("outliers-pinned", "repeated-rows", "mostly-zeros"),
+        *("outliers-pinned", "far-covariate", "repeated-rows", "mostly-zeros"),
     ]
 )
 def test_every_row_counts(implementation: Implementation, cases: Cases, case: str) -> None:

@@ -84,6 +84,12 @@ def test_prior_name_is_checked_in_any_entry(
     assert_refuses(implementation, call, twin=twin)
 
 
+@clause("priors.unknown", needs="page-keywords posterior")
+def test_prior_name_is_checked_in_any_call(implementation: Implementation, cases: Cases) -> None:
+    twin = cases["every-setting"]
+    assert_refuses(implementation, twin.with_hyper(prior=UNKNOWN["nonsense"]), twin=twin)
+
+
 @clause("priors.unknown-message", needs="page-errors posterior")
 @each(name={key: UNKNOWN[key] for key in ("nonsense", "misspelt")})
 def test_message_names_the_unknown_prior(
@@ -96,7 +102,7 @@ def test_message_names_the_unknown_prior(
 
 
 @clause("priors.param-length", needs="page-keywords posterior")
-@each(param={"none": [], "one": [1], "three": [1, 5e-5, 1]}, entry=ENTRIES)
+@each(param={"none": [], "one": [1], "three": [1, 5e-5, 1], "four": [1, 5e-5] * 2}, entry=ENTRIES)
 def test_loggamma_takes_two_parameters(
     implementation: Implementation, cases: Cases, param: list, entry: dict
 ) -> None:
@@ -114,6 +120,15 @@ def test_param_length_is_checked_for_each_prior(
     param = PRIORS[prior]
     for wrong in ([*param, 0.5], param[:1] or [0.5, 0.5]):
         assert_refuses(implementation, twin.with_hyper(param=wrong), twin=twin)
+
+
+@clause("priors.param-length", needs="page-keywords posterior")
+@each(param={"one": [12], "three": [12, 4, 1]})
+def test_param_length_is_checked_in_any_call(
+    implementation: Implementation, cases: Cases, param: list
+) -> None:
+    twin = cases["every-setting"]
+    assert_refuses(implementation, twin.with_hyper(param=param), twin=twin)
 
 
 def _skip_unless_accepted(implementation: Implementation, call: Call) -> None:

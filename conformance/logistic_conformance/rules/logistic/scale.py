@@ -27,15 +27,33 @@ def test_scale_defaults_to_one(implementation: Implementation, cases: Cases) -> 
 def test_column_named_scale_is_only_a_column(implementation: Implementation, cases: Cases) -> None:
     call = cases["plain"]
     column = cases["heteroscedastic"].keywords["scale"]
-    assert_same(implementation, call.with_columns(scale=column), as_for=call)
+    assert_same(
+        implementation, call.with_columns(scale=column, s=column, weights=column), as_for=call
+    )
 
 
 @clause("scale.by-row")
-@each(case=["heteroscedastic", "300-scaled-rows", "scale-thousandfold", "scale-nearly-zero"])
+@each(
+    case=[
+        "heteroscedastic",
+        "300-scaled-rows",
+        "scale-thousandfold",
+        "scale-nearly-zero",
+        "scale-mostly-ones",
+    ]
+)
 def test_each_row_has_its_own_scale(
     implementation: Implementation, cases: Cases, case: str
 ) -> None:
     assert_exact(implementation, cases[case])
+
+
+@clause("scale.by-row")
+def test_argument_overrules_a_column_named_scale(
+    implementation: Implementation, cases: Cases
+) -> None:
+    call = cases["heteroscedastic"]
+    assert_same(implementation, call.with_columns(scale=call.keywords["scale"][::-1]), as_for=call)
 
 
 @clause("scale.positive", needs="page-keywords")
@@ -55,7 +73,7 @@ def test_scales_cannot_all_be_bad(implementation: Implementation, cases: Cases, 
 
 
 @clause("scale.positive", needs="page-keywords")
-@each(case=["pinned-with-scale", "loggamma-with-scale", "page-scale-example"])
+@each(case=["pinned-with-scale", "loggamma-with-scale", "page-scale-example", "every-setting"])
 def test_scale_is_checked_in_any_call(
     implementation: Implementation, cases: Cases, case: str
 ) -> None:
@@ -97,4 +115,14 @@ def test_scale_needs_one_value_a_row(
 ) -> None:
     valid = cases["heteroscedastic"]
     scale = np.resize(valid.keywords["scale"], length(valid.rows))
+    assert_refuses(implementation, valid.with_keywords(scale=scale), twin=valid)
+
+
+@clause("scale.length", needs="page-keywords")
+@each(case=["pinned-with-scale", "every-setting"], surplus={"short": -1, "long": 1})
+def test_length_is_checked_in_any_call(
+    implementation: Implementation, cases: Cases, case: str, surplus: int
+) -> None:
+    valid = cases[case]
+    scale = np.resize(valid.keywords["scale"], valid.rows + surplus)
     assert_refuses(implementation, valid.with_keywords(scale=scale), twin=valid)

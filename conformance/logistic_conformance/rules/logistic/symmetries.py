@@ -88,6 +88,31 @@ def test_any_units(implementation: Implementation, cases: Cases, name: str) -> N
     )
 
 
+@clause("symmetry.units")
+@each(factor={"tiny": 1e-9, "huge": 1e9})
+def test_scale_trades_against_a_pinned_precision(
+    implementation: Implementation, cases: Cases, factor: float
+) -> None:
+    call = cases["pinned-with-scale"]
+    traded = call.with_keywords(scale=np.multiply(call.keywords["scale"], factor))
+    assert_same(
+        implementation, traded.pinned_at(call.hyper["initial"] - np.log(factor)), as_for=call
+    )
+
+
+@clause("symmetry.units", needs="posterior")
+def test_normal_prior_moves_with_the_scale(implementation: Implementation, cases: Cases) -> None:
+    """Its second parameter is 1, which is the same as a precision, a variance or an SD."""
+    call = cases["heteroscedastic"].with_hyper(prior="normal", param=[2, 1])
+    larger = call.with_keywords(scale=np.multiply(call.keywords["scale"], 100))
+    assert_same(
+        implementation,
+        larger.with_hyper(param=[2 - np.log(100), 1]),
+        as_for=call,
+        moved=lambda fit: fit.mapped(PRECISION, times=1 / 100),
+    )
+
+
 @clause("symmetry.rows")
 def test_any_row_order(implementation: Implementation, cases: Cases) -> None:
     call = cases["heteroscedastic"]

@@ -32,6 +32,7 @@ def test_intercept_prior_is_felt(implementation: Implementation, cases: Cases, p
     case=[
         *("slope-prior-mean", "slope-prior-precision", "slope-prior-on-three"),
         *("slope-priors-by-label", "binomial-duplicate-covariate"),
+        *("six-rows", "six-rows-of-trials"),
     ]
 )
 def test_slope_prior_is_felt(implementation: Implementation, cases: Cases, case: str) -> None:

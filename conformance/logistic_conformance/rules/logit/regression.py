@@ -31,6 +31,10 @@ def flat(call: Call) -> Call:
     return call.with_priors(intercept=(0, 0), slopes=(0, 0))
 
 
+def negated(fit: Estimates) -> Estimates:
+    return fit.mapped(INTERCEPT, times=-1).mapped("x1", times=-1)
+
+
 @clause("binomial.mass")
 @each(counts={"one-trial": ([0, 1, 1, 0], 1), "ten-trials": ([0, 3, 10, 7], 10)})
 def test_mass_is_binomial(implementation: Implementation, counts: tuple) -> None:
@@ -94,6 +98,25 @@ def test_successes_are_counted_from_zero_to_the_trials(
     assert_refuses(implementation, valid.with_value("y", row, values.get(bad, 0.999)), twin=valid)
 
 
+@clause("binomial.response", needs="response-checks")
+@each(coding={"one-and-two": (1, 2), "signs": (-1, 1), "nearly-whole": (1e-6, 1)})
+def test_other_codings_are_refused(
+    implementation: Implementation, cases: Cases, coding: tuple[float, float]
+) -> None:
+    valid = cases["bernoulli"]
+    assert_refuses(
+        implementation, valid.with_columns(y=np.take(coding, valid.column("y"))), twin=valid
+    )
+
+
+@clause("binomial.dtype", needs="frames")
+@each(vectors=["array", "list"])
+def test_trials_may_be_floats(implementation: Implementation, cases: Cases, vectors: str) -> None:
+    call = cases["binomial"]
+    floats = call.with_keywords(Ntrials=np.array(call.keywords["Ntrials"], dtype=float))
+    assert_same(implementation, floats.held_as(vectors=vectors), as_for=call)
+
+
 @clause("binomial.dtype", needs="frames")
 @each(dtype=["bool", "float64", "uint8"])
 def test_response_dtype_does_not_matter(
@@ -113,7 +136,9 @@ def test_covariate_dtype_does_not_matter(
 
 
 @clause("binomial.posterior")
-@each(case=["binomial-many-trials", "binomial-far-rows", "spector", "beetles"])
+@each(
+    case=["binomial-many-trials", "binomial-far-rows", "bernoulli-5003-rows", "spector", "beetles"]
+)
 def test_binomial_posterior_is_exact(
     implementation: Implementation, cases: Cases, case: str
 ) -> None:
@@ -127,10 +152,6 @@ def test_swapping_success_and_failure_negates(
 ) -> None:
     call = cases[case]
     swapped = call.with_columns(y=call.keywords.get("Ntrials", 1) - call.column("y"))
-
-    def negated(fit: Estimates) -> Estimates:
-        return fit.mapped(INTERCEPT, times=-1).mapped("x1", times=-1)
-
     assert_same(implementation, swapped, as_for=call, moved=negated)
 
 
@@ -169,6 +190,12 @@ def test_proper_priors_survive_separation(
     implementation: Implementation, cases: Cases, case: str
 ) -> None:
     assert_exact(implementation, cases[case])
+
+
+@clause("binomial.separation", needs="posterior")
+def test_proper_priors_survive_no_failures(implementation: Implementation, cases: Cases) -> None:
+    call = cases["all-failures"]
+    assert_same(implementation, call.with_columns(y=[1] * call.rows), as_for=call, moved=negated)
 
 
 @clause("binomial.no-estimate", needs="convergence-checks")
