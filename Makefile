@@ -16,6 +16,7 @@ test-heavy: .venv-heavy/installed
 
 # Needs R with jsonlite, survival, brms and INLA. Status 1 only says that a rule failed.
 findings: .venv-heavy/installed
+	rm -rf build/findings
 	for target in scipy sklearn statsmodels statsmodels-logit base-r brms numpyro pymc r-inla; do \
 		unshare --net --map-root-user $(HEAVY)/logistic-conformance run $$target --timeout 300 \
 			--json build/findings/$$target.json || test $$? = 1 || exit; \

@@ -1,0 +1,139 @@
+"""The reference and the command beside their peers, with errors beside the times: `make bench`."""
+
+import subprocess
+import sys
+import tracemalloc
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import peers
+from rich import box
+from rich.console import Console
+from rich.table import Table as Printed
+
+from logistic_conformance import check
+from logistic_conformance.judging import tolerances
+from logistic_conformance.judging.calibration import replicate
+from logistic_fixtures import simulate
+from logistic_fixtures.answers import Table
+from logistic_fixtures.call import Call
+from logistic_fixtures.cases import Cases
+from logistic_reference import pyinla
+
+Row = tuple[str, ...]
+COMMAND = [sys.executable, "-m", "logistic_conformance"]
+LONG_RUN = 20_000  # draws, whose own error is about 0.01 SD on a mean and 0.03 on a tail quantile
+
+
+def simulated(family: str, rows: int, terms: int) -> Call:
+    rng = np.random.default_rng([rows, terms])
+    x = simulate.covariates(rng, rows, terms - 1, correlation=0.3)
+    return getattr(simulate, family)(rng, x, rng.normal(0, terms**-0.5, terms))
+
+
+def worst_error(table: Table, truth: Table) -> float:
+    cells = ((label, name) for label in truth for name in tolerances.FLOOR)
+    return max(abs(table[k][name] - truth[k][name]) / truth[k]["sd"] for k, name in cells)
+
+
+def duel(work: str, ours: tuple, peer: str, theirs: tuple, target: float) -> Row:
+    """Each side is its seconds and, where it fits something, its worst error."""
+    sides = [
+        f"{seconds:.3g} s" + "".join(f", {e:.3f}" for e in error)
+        for seconds, *error in (ours, theirs)
+    ]
+    ratio = theirs[0] / ours[0]
+    return (
+        work,
+        sides[0],
+        peer,
+        sides[1],
+        f"{ratio:.1f}×",
+        f"{target}×{', MISSED' * (ratio < target)}",
+    )
+
+
+def scored(outcome: tuple[float, Table], truth: Table) -> tuple[float, float]:
+    return outcome[0], worst_error(outcome[1], truth)
+
+
+def command(*words: str, repeats: int = 3) -> tuple[float]:
+    run = partial(subprocess.run, words, check=True, capture_output=True)
+    return (peers.timed(run, repeats)[0],)
+
+
+def duels() -> Iterator[Row]:
+    page = Cases()["page-example"]
+    exact = tolerances.truth(page, "exact")
+    ours, inla = scored(peers.reference(page), exact), scored(peers.r_inla(page), exact)
+    yield duel("the page's example", ours, "R-INLA", inla, 10)
+    yield duel("the page's example", ours, "NumPyro", scored(peers.numpyro(page), exact), 10)
+    for family, target in (("logistic", 10), ("binomial", 4)):
+        call = simulated(family, 100_000, 10)
+        outcomes = peers.reference(call), peers.r_inla(call)
+        long_run = peers.summarised(call, peers.nuts(call, chains=1, draws=LONG_RUN))
+        ours, theirs = (scored(outcome, long_run) for outcome in outcomes)
+        yield duel(f"n = 100,000, 10 terms, {family}", ours, "R-INLA", theirs, target)
+    yield from calibration()
+    whole_run = command(*COMMAND, "run", "reference")
+    yield duel("`run reference`", whole_run, "400 × R-INLA's fit above", (400 * inla[0],), 10)
+    pandas = command(sys.executable, "-c", "import pandas")
+    for words in (["--help"], ["list"], ["explain", "moments.variance"]):
+        yield duel(f"`{words[0]}`", command(*COMMAND, *words), "`import pandas`", pandas, 1)
+
+
+def calibration() -> Iterator[Row]:
+    calls = [replicate(Cases(), "plain", number) for number in range(1000)]
+    arguments = [call.arguments() for call in calls]
+    ours = peers.timed(lambda: [pyinla(**each) for each in arguments], 1)[0]
+    theirs, samples = peers.timed(lambda: [peers.nuts(call, 1, 1000) for call in calls], 1)
+    errors = [
+        [worst_error(table, tolerances.truth(call, "exact")) for table in tables]
+        for call, drawn in zip(calls[:20], samples, strict=False)
+        for tables in [(peers.reference(call)[1], peers.summarised(call, drawn))]
+    ]
+    our_error, their_error = np.max(errors, axis=0)
+    yield duel("1,000 replicates, n = 50", (ours, our_error), "NumPyro", (theirs, their_error), 2)
+
+
+def growth() -> Iterator[Row]:
+    for family in ("logistic", "binomial"):
+        for rows, terms in [*((10**k, 10) for k in range(3, 7)), (1000, 50), (100_000, 50)]:
+            fit = partial(pyinla, **simulated(family, rows, terms).arguments())
+            seconds = peers.timed(fit, 3)[0]
+            tracemalloc.start()
+            fit()
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            sizes = (f"{size / 1e6:.3g} MB" for size in (peak, 8 * rows * terms))
+            yield family, f"{rows:,}", str(terms), f"{seconds:.3g} s", *sizes
+
+
+def interfaces() -> Iterator[Row]:
+    for words in (
+        "run logistic_reference:pyinla",
+        "run reference --seed 1",
+        "run reference --profile thorough",
+        "run reference --profile thorough -n 2",
+        "export",
+    ):
+        yield f"`{words}`", f"{command(*COMMAND, *words.split(), repeats=1)[0]:.1f} s"
+    for rows in (100, 20_000):
+        # New data each time, or the oracle's answer would be remembered.
+        calls = iter([simulated("logistic", rows + extra, 3).arguments() for extra in (1, 0)])
+        seconds = peers.timed(lambda calls=calls: check(pyinla, **next(calls)), 1)[0]
+        yield f"`check(...)`, n = {rows:,}, 3 terms", f"{seconds:.2f} s"
+
+
+def show(rows: Iterator[Row], *headings: str) -> None:
+    table = Printed(*headings, box=box.MARKDOWN)
+    for row in rows:
+        table.add_row(*row)
+    Console(width=200, markup=False).print(table)
+
+
+if __name__ == "__main__":
+    show(duels(), "work", "ours: time, error", "peer", "theirs: time, error", "faster", "target")
+    show(growth(), "family", "rows", "terms", "time", "peak memory", "design matrix")
+    show(interfaces(), "interface", "time")
