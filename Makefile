@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 HEAVY := .venv-heavy/bin
 
-.PHONY: run test test-heavy findings lint figures answers
+.PHONY: run test test-heavy findings bench detection lint figures answers
 
 run: .venv/installed
 	$(BIN)/logistic-conformance run reference
@@ -22,6 +22,15 @@ findings: .venv-heavy/installed
 			--json build/findings/$$target.json || test $$? = 1 || exit; \
 	done
 	$(HEAVY)/python benchmarks/findings.py build/findings
+
+# Needs R with jsonlite and INLA.
+bench: .venv-heavy/installed
+	unshare --net --map-root-user $(HEAVY)/python benchmarks/speed.py
+
+detection: .venv/installed
+	$(BIN)/python benchmarks/detection.py
+	$(BIN)/python benchmarks/resolution.py
+	$(BIN)/python benchmarks/false_alarms.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .

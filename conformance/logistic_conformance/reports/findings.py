@@ -42,7 +42,7 @@ def findings(report: Report) -> list[Finding]:
 
 def _finding(results: list[Result], diagnosis: Diagnosis | None) -> Finding:
     root = diagnosis.clause if diagnosis else None
-    first = min(results, key=lambda result: (not result.counted, result.clause != root))
+    first = min(results, key=lambda r: (not r.counted, r.clause != root, not r.cells))
     return Finding(first, [result for result in results if result is not first], diagnosis)
 
 
