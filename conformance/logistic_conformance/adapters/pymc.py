@@ -67,8 +67,10 @@ class PyMC(Adapter):
             self.compiled[shape] = nutpie.compile_pymc_model(
                 regression(model.family, prior, values)
             )
+        compiled = self.compiled[shape]
+        used = {data.name: values[data.name] for data in compiled.shared_var_keys}
         draws = nutpie.sample(
-            self.compiled[shape].with_data(**values),
+            compiled.with_data(**used),
             chains=CHAINS, tune=WARMUP, draws=DRAWS, target_accept=0.9,
             seed=int(call.digest[:7], 16), cores=1, progress_bar=False,
         ).posterior  # fmt: skip
