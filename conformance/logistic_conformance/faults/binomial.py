@@ -70,6 +70,12 @@ def rounds_response(call: Inputs) -> None:
     _tolerate(call, lambda y: y % 1 != 0)
 
 
+@on_call("binomial.response", "A response with any two values is accepted as a binary one.")
+def accepts_any_two_values(call: Inputs) -> None:
+    if call.Ntrials is None and len(set(call.y)) == 2:
+        call.y = (call.y == call.y.max()).astype(int)
+
+
 @on_model("binomial.lesson", "A group coded −1 and 1 is recoded as 0 and 1.")
 def recodes_sum_coding(model: Model, _: Inputs) -> Model:
     is_sum_coded = np.all(np.abs(model.design) == 1, axis=0)

@@ -31,7 +31,7 @@ def aligns_scale_by_label(call: Inputs) -> None:
         call.scale = pd.Series(np.asarray(call.scale)).reindex(call.data.index).to_numpy()
 
 
-@on_call("frame.dtype binomial.dtype", "A covariate of dtype object or Int64 is made categorical.")
+@on_call("binomial.dtype", "A covariate of dtype object or Int64 is made categorical.")
 def dtype_makes_levels(call: Inputs) -> None:
     for name in call.covariates:
         if call.data[name].dtype in (object, "Int64"):
@@ -52,6 +52,13 @@ def usual_dtypes_only(call: Inputs) -> None:
     for name in [call.model["response"], *call.covariates]:
         dtype = call.data[name].dtype
         refuse_if(dtype.kind in "uif" and dtype not in ("float64", "int64"), f"{name} is {dtype}")
+
+
+@on_call("frame.dtype", "Numbers in a column of dtype object are refused.")
+def refuses_object_dtype(call: Inputs) -> None:
+    for name in call.covariates:
+        column = call.data[name]
+        refuse_if(column.dtype != column.infer_objects().dtype == float, f"{name} is not numeric")
 
 
 @on_call("frame.dtype", "A `scale` of integers is refused.")

@@ -80,7 +80,9 @@ def test_every_row_counts(implementation: Implementation, cases: Cases, case: st
 
 
 @clause("posterior.coefficient-priors", needs="posterior")
-@each(case=["coefficient-priors", "priors-by-label", "duplicate-covariate"])
+@each(
+    case=["coefficient-priors", "sample-intercept-prior", "priors-by-label", "duplicate-covariate"]
+)
 def test_given_coefficient_priors_are_used(
     implementation: Implementation, cases: Cases, case: str
 ) -> None:
@@ -97,7 +99,8 @@ def test_collinear_columns_get_no_numbers(implementation: Implementation, cases:
 def test_reported_mode_is_at_the_peak(implementation: Implementation, cases: Cases) -> None:
     call = cases["narrow-noise"]
     fit, exact = implementation.fit(call), tolerances.truth(call, "exact")
-    allowed = {label: {"mode": ANY_KIND_OF_MODE} for label in exact if "mode" in fit.table[label]}
+    reported = (label for label in exact if not np.isnan(fit.table[label].get("mode", np.nan)))
+    allowed = {label: {"mode": ANY_KIND_OF_MODE} for label in reported}
     assert_cells(implementation, compare(fit, Estimates(exact), allowed, "exact"))
 
 

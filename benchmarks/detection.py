@@ -1,0 +1,101 @@
+"""Which rules each fault fails, and how often the diagnosis names it.
+
+`python benchmarks/detection.py [WORKERS]` writes docs/faults.md. It exits with 1 if a fault passes
+a clause that it claims to break, if no fault fails some rule, or if a diagnosis is wrong.
+"""
+
+import random
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle, repeat
+from pathlib import Path
+
+from jinja2 import Template
+
+from logistic_conformance.clauses import CHAPTERS, CLAUSES
+from logistic_conformance.diagnosis import diagnose
+from logistic_conformance.faults import all_faults, faulty
+from logistic_conformance.faults._trials import judged
+from logistic_conformance.files import write_whole
+from logistic_conformance.reports.model import Diagnosis, Result
+from logistic_conformance.running.catalogue import all_rules, rule_ids
+
+PAGE = Path(__file__).parents[1] / "docs" / "faults.md"
+FAULTS = all_faults()
+GATE = [name for name, fault in FAULTS.items() if fault.profile == "gate"]
+FRESH_SEEDS = [101, 102]
+SAMPLE = 30
+
+
+def outcome(names: tuple[str, ...], diagnoses: list[Diagnosis]) -> str:
+    named = {diagnosis.name for diagnosis in diagnoses}
+    if named - set(names):
+        print(f"{'+'.join(names)} is taken for {named}", file=sys.stderr)
+        return "wrong"
+    return "right" if named == set(names) else "partial" if named else "absent"
+
+
+def row_of_matrix(name: str) -> tuple[list[Result], str]:
+    rules = [rule for rule in all_rules() if rule.profile in ("gate", FAULTS[name].profile)]
+    results, exchanges = judged(faulty(name), rules)
+    diagnoses = diagnose(results, exchanges, FAULTS[name].accuracy)
+    return [result for result in results if result.outcome == "fail"], outcome((name,), diagnoses)
+
+
+def on_fresh_seed(kind: str, names: tuple[str, ...], seed: int) -> str:
+    """The diagnosis is not told of a `hidden` fault, and should name none."""
+    chapters = {CLAUSES[id].chapter for name in names for id in FAULTS[name].clauses}
+    rules = [r for r in all_rules() if r.profile == "gate" and r.clause.chapter in chapters]
+    known = [fault for name, fault in FAULTS.items() if kind != "hidden" or name not in names]
+    return outcome(names, diagnose(*judged(faulty(*names), rules, seed), "approximate", known))
+
+
+def samples() -> dict[str, list[tuple[str, ...]]]:
+    rng = random.Random(0)
+    in_logistic_fits = [name for name in GATE if FAULTS[name].touches("logistic")]
+    return {
+        "single": [(name,) for name in rng.sample(GATE, SAMPLE)],
+        "pair": [tuple(rng.sample(in_logistic_fits, 2)) for _ in range(SAMPLE)],
+        "hidden": [(name,) for name in rng.sample(GATE, SAMPLE)],
+    }
+
+
+def main(workers: int = 1) -> int:
+    with ProcessPoolExecutor(workers) as pool:
+        matrix = dict(zip(FAULTS, pool.map(row_of_matrix, FAULTS), strict=True))
+        outcomes = {
+            kind: list(pool.map(on_fresh_seed, repeat(kind), sample, cycle(FRESH_SEEDS)))
+            for kind, sample in samples().items()
+        }
+    failed = {name: results for name, (results, _) in matrix.items()}
+    named = {name: verdict for name, (_, verdict) in matrix.items()}
+    outcomes["all"] = list(named.values())
+    ids = rule_ids(all_rules())
+    caught = {result.rule for results in failed.values() for result in results}
+    idle = [id for id in ids if id not in caught]
+    clauses = {name: {result.clause for result in results} for name, results in failed.items()}
+    missed = [name for name, fault in FAULTS.items() if set(fault.clauses) - clauses[name]]
+    page = Template(Path(__file__).with_name("detection.md.jinja").read_text(), trim_blocks=True)
+    text = page.render(
+        chapters={
+            chapter: [f for f in FAULTS.values() if CLAUSES[f.clause].chapter == chapter]
+            for chapter in CHAPTERS
+        },
+        failed=failed,
+        clauses=clauses,
+        rules=len(ids),
+        idle=idle,
+        missed=missed,
+        seeds=FRESH_SEEDS,
+        named=named,
+        tallies={kind: Counter(each) for kind, each in outcomes.items()},
+    )
+    write_whole(PAGE, text + "\n")
+    wrong = sum(each.count("wrong") for each in outcomes.values())
+    print(f"faults missed: {missed}\nrules that no fault fails: {idle}\nwrong diagnoses: {wrong}")
+    return int(bool(missed or idle or wrong))
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
