@@ -1,5 +1,6 @@
 """What an implementation can say that it does. Rules dispatch on these, never on its name."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -100,7 +101,7 @@ def needed_for(call: Call) -> Iterator[str]:
 def shown_by(fit: Fitted | None) -> Iterator[str]:
     if fit and fit.marginals:
         yield "marginals"
-    if fit and any("mode" in row for row in fit.fixed.values()):
+    if fit and any(math.isfinite(row.get("mode", math.nan)) for row in fit.fixed.values()):
         yield "mode"
 
 

@@ -22,7 +22,15 @@ def test_passing_run_keeps_to_its_budget_of_fits(chapter, budget):
 
 
 @pytest.mark.parametrize(
-    "name", ["other_wording", "other_labels", "flat_slopes", "MaximumLikelihood", "Sampler"]
+    "name",
+    [
+        "other_wording",
+        "other_labels",
+        "other_extras",
+        "flat_slopes",
+        "MaximumLikelihood",
+        "Sampler",
+    ],
 )
 def test_correct_but_different_conforms(name):
     report = judge(getattr(correct, name))

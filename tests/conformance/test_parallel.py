@@ -27,7 +27,7 @@ def assert_same_report(report, serial):
 
 
 def test_workers_give_the_same_report(tmp_path, serial):
-    done, report = run(*SOME, "-n", 2, cwd=tmp_path)
+    done, report = run(*SOME, "-n", "auto", cwd=tmp_path)
     assert done.returncode == 1
     assert_same_report(report, serial)
 

@@ -40,6 +40,16 @@ def other_labels(**call):
     return SimpleNamespace(summary_fixed=fixed, summary_hyperpar=hyperpar)
 
 
+def other_extras(**call):
+    """A mode that is left blank, and marginals in a form of its own."""
+    result = reference.pyinla(**call)
+    return SimpleNamespace(
+        summary_fixed=result.summary_fixed.assign(mode=None),
+        summary_hyperpar=result.summary_hyperpar if len(result.summary_hyperpar) else None,
+        marginals_fixed=[marginal.to_numpy() for marginal in result.marginals_fixed.values()],
+    )
+
+
 def flat_slopes(*, control=None, **call):
     control = control or {}
     return reference.pyinla(

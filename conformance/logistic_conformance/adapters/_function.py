@@ -25,19 +25,26 @@ class PageFunction(Adapter):
         except TypeError as error:
             raise Refusal(str(error)) from None
         result = self.function(**arguments)
-        marginals = dict(getattr(result, "marginals_fixed", None) or {})
-        for marginal in (getattr(result, "marginals_hyperpar", None) or {}).values():
+        marginals = _marginals(result, "marginals_fixed")
+        for marginal in _marginals(result, "marginals_hyperpar").values():
             marginals["precision"] = marginal
         return Fit(
             fixed=pd.DataFrame(result.summary_fixed),
             hyperpar=pd.DataFrame(getattr(result, "summary_hyperpar", None)),
-            marginals={
-                label: {"x": np.asarray(marginal["x"]), "y": np.asarray(marginal["y"])}
-                for label, marginal in marginals.items()
-                if isinstance(marginal, pd.DataFrame | dict) and {"x", "y"} <= set(marginal)
-            },
+            marginals=marginals,
             changed=[key for key in arguments if not _same(arguments[key], untouched[key])],
         )
+
+
+def _marginals(result: Any, attribute: str) -> dict[str, dict[str, np.ndarray]]:
+    """The page promises none, so any that are not in upstream's form count as absent."""
+    try:
+        return {
+            label: {axis: np.asarray(marginal[axis], dtype=float) for axis in "xy"}
+            for label, marginal in getattr(result, attribute).items()
+        }
+    except Exception:
+        return {}
 
 
 def _same(left: Any, right: Any) -> bool:

@@ -29,7 +29,7 @@ MARKS_IN_A_LINE = 72
 @click.option("--seed", type=int, help="Draw fresh data, and integrate its exact answers.")
 @click.option("-k", "keyword", metavar="EXPR", help="Run the rules or clauses that match.")
 @click.option("-x", "exitfirst", is_flag=True, default=None, help="Stop at the first failure.")
-@click.option("-n", "workers", type=int, metavar="WORKERS", help="Run in parallel.")
+@click.option("-n", "workers", metavar="WORKERS", help="Run in parallel: a number, or `auto`.")
 @click.option("--tx", multiple=True, metavar="SPEC", help="Add a remote pytest-xdist worker.")
 @click.option("--baseline", metavar="FILE", help="Gate against these known failures.")
 @click.option("--update-baseline", is_flag=True, help="Make the baseline match this run.")

@@ -1,5 +1,6 @@
 """The options of a run, from the command line and from `pyproject.toml`."""
 
+import os
 import shlex
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,6 +15,7 @@ from logistic_conformance.reports.model import Profile
 
 TABLE = "logistic-conformance"
 _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+_AUTO = BeforeValidator(lambda value: os.cpu_count() if value == "auto" else value)
 
 
 class Options(BaseModel):
@@ -30,7 +32,7 @@ class Options(BaseModel):
     baseline: Path | None = None
     exitfirst: bool = False
     keyword: str = ""
-    workers: int = Field(default=0, ge=0)
+    workers: Annotated[int, _AUTO] = Field(default=0, ge=0)
     tx: Annotated[list[str], _ONE_OR_MORE] = []
     json_file: Path | None = Field(default=None, alias="json")
     junit: Path | None = None

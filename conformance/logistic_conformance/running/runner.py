@@ -5,7 +5,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import closing, redirect_stderr, redirect_stdout
+from contextlib import closing, redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
 import pytest
@@ -77,7 +77,8 @@ def run(
     if not run.stopped and any(result.outcome == "fail" for result in run.results):
         from logistic_conformance.diagnosis import diagnose
 
-        run.diagnoses = diagnose(run.results, recorder.exchanges, session.accuracy)
+        with suppress(KeyboardInterrupt):  # the results are all in, and worth reporting
+            run.diagnoses = diagnose(run.results, recorder.exchanges, session.accuracy)
     if path and update_baseline and any(r.outcome != "unsupported" for r in run.results):
         complete = len(run.results) == len(catalogue.rule_ids(catalogue.in_profile(options)))
         baselines.update(path, run.results, run.diagnoses, session.capabilities, complete=complete)
