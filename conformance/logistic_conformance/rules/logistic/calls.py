@@ -80,7 +80,8 @@ def test_default_initial_is_not_overwritten(implementation: Implementation, case
     change={
         "response": lambda call: call.with_value("y", 150, 300.0),
         "covariate": lambda call: call.with_value("x1", 150, call.column("x1")[150] + 30),
-        "scale": lambda call: call.with_value("scale", 150, 300.0),
+        # Much more would make the row a far outlier, which is another clause's matter.
+        "scale": lambda call: call.with_value("scale", 150, 20.0),
     }
 )
 def test_one_changed_cell_gets_a_new_answer(
