@@ -1,0 +1,64 @@
+"""The protocol's loop in R, with a real process."""
+
+import math
+import shutil
+from contextlib import closing
+
+import pytest
+from third_party import require_r
+
+from logistic_conformance.adapters import R_SCRIPTS
+from logistic_conformance.judging.session import function_request
+from logistic_conformance.protocol.remote import HELLO, Remote
+
+FOLDER = R_SCRIPTS["base-r"].parent
+ADAPTER = """
+serve("test", "1", "point", functions = list(
+  sigmoid = function(x) { print("noise"); warning("more noise"); x },
+  odds = function(p) c(NA, p),
+  logit = function(p) stop("no \\"p\\"\\nhere"),
+  cdf = function(...) list()[[3]],
+  class_posterior = function(x) list(a = x[, 1], b = x[, 2])
+))
+"""
+
+
+@pytest.fixture(scope="module")
+def evaluate():
+    require_r()
+    script = "source(commandArgs(TRUE)); eval(str2lang(Sys.getenv('ADAPTER')))"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ADAPTER", ADAPTER)
+        with closing(Remote(["Rscript", "-e", script, str(FOLDER / "_serve.R")], 60, "R")) as r:
+            yield lambda function, **arguments: r.ask(function_request(function, arguments))
+
+
+@pytest.mark.parametrize(
+    "x", [[0.25], [1e-300, -1e300], [math.inf], [1, -math.inf, 0.1234567891234]]
+)
+def test_numbers_come_back_whatever_is_printed(evaluate, x):
+    assert evaluate("sigmoid", x=x).values == x
+
+
+def test_na_travels_as_nan(evaluate):
+    missing, nan, one = evaluate("odds", p=[math.nan, 1]).values
+    assert math.isnan(missing)
+    assert math.isnan(nan)
+    assert one == 1
+
+
+def test_values_may_be_labelled(evaluate):
+    assert evaluate("class_posterior", x=[[0.25, 0.75]]).values == {"a": [0.25], "b": [0.75]}
+
+
+def test_stop_is_a_refusal_and_an_accident_is_a_crash(evaluate):
+    assert evaluate("logit", p=[0.5]).refusal.message == 'no "p" here'
+    assert evaluate("cdf", x=[0.5]).crash
+    assert evaluate("sigmoid", x=[2]).values == [2]
+
+
+def test_a_shipped_script_finds_the_loop_in_a_folder_with_spaces(tmp_path):
+    require_r("survival")
+    copy = shutil.copytree(FOLDER, tmp_path / "my adapters")
+    with closing(Remote(["Rscript", str(copy / "base_r.R")], 60, "R")) as remote:
+        assert remote.ask(HELLO).hello.name == "base R"
