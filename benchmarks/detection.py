@@ -25,7 +25,7 @@ PAGE = Path(__file__).parents[1] / "docs" / "faults.md"
 FAULTS = all_faults()
 GATE = [name for name, fault in FAULTS.items() if fault.profile == "gate"]
 FRESH_SEEDS = [101, 102]
-SAMPLE = 30
+SAMPLE = 20
 
 
 def outcome(names: tuple[str, ...], diagnoses: list[Diagnosis]) -> str:

@@ -91,7 +91,7 @@ def test_other_wording_does_not_hide_a_mistake():
 
 @pytest.mark.parametrize(
     ("name", "topic"),
-    [("pi-over-three", "moments"), ("ignores-scale", "scale"), ("accepts-E", "forbidden")],
+    [("pi-over-three", "moments"), ("scale-is-weight", "scale"), ("accepts-E", "forbidden")],
 )
 def test_a_fault_outside_the_catalogue_gets_no_name(name, topic):
     others = [fault for fault in all_faults().values() if fault.name != name]

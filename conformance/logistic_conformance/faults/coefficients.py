@@ -110,7 +110,7 @@ def keeps_intercept(call: Inputs) -> None:
     call.model["fixed"] = call.covariates
 
 
-@on_call("model.categorical", "A column of text is fitted as the numbers 0, 1, 2, …")
+@on_call("model.categorical", "A column of text is fitted as one column of numeric codes.")
 def levels_as_numbers(call: Inputs) -> None:
     for name in call.covariates:
         if pd.api.types.infer_dtype(call.data[name]) == "string":

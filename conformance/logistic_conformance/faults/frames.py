@@ -25,7 +25,9 @@ def response_in_index_order(call: Inputs) -> None:
     call.y = call.y[np.argsort(call.data.index, kind="stable")]
 
 
-@on_call("frame.index", "`scale` is aligned with the frame as if its index were 0, 1, 2, …")
+@on_call(
+    "frame.index", "`scale` is aligned with the frame by label, as if it had the default index."
+)
 def aligns_scale_by_label(call: Inputs) -> None:
     if call.scale is not None and np.size(call.scale) == len(call.data):
         call.scale = pd.Series(np.asarray(call.scale)).reindex(call.data.index).to_numpy()
@@ -39,7 +41,7 @@ def dtype_makes_levels(call: Inputs) -> None:
 
 
 @on_call(
-    "frame.dtype binomial.dtype", "A column of integers is taken for levels, and coded 0, 1, …"
+    "frame.dtype binomial.dtype", "A column of integers is replaced by the codes of its levels."
 )
 def integers_are_codes(call: Inputs) -> None:
     for name in call.covariates:

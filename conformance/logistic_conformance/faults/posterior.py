@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtri
 
+from logistic_conformance.adapter import Fit
 from logistic_conformance.faults._edits import (
     INTERCEPT,
     PRECISION,
@@ -12,7 +13,7 @@ from logistic_conformance.faults._edits import (
     labels_of,
     refuse_if,
 )
-from logistic_conformance.faults._fault import on_call, on_model, on_result
+from logistic_conformance.faults._fault import on_call, on_fit, on_model, on_result
 from logistic_conformance.faults._inputs import Inputs
 from logistic_conformance.faults._solving import solve
 from logistic_reference import Model, Result
@@ -20,9 +21,9 @@ from logistic_reference import Model, Result
 ENDS = ["0.025quant", "0.975quant"]
 
 
-@on_result("examples.basic", "`summary_hyperpar` is empty.")
-def no_hyperparameter_summary(result: Result, _: Inputs) -> None:
-    result.summary_hyperpar.drop(index=PRECISION, errors="ignore", inplace=True)
+@on_fit("examples.basic", "`summary_hyperpar` is empty.")
+def no_hyperparameter_summary(fit: Fit) -> Fit:
+    return replace(fit, hyperpar={})
 
 
 @on_call("examples.scale", "A column named `scale` clashes with the argument.")
