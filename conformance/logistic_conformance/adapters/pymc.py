@@ -37,10 +37,10 @@ def regression(family: str, prior: str | None, values: dict[str, np.ndarray]) ->
         z = pm.Flat("z", shape=len(values["centre"]))
         beta = pm.Deterministic("beta", data["centre"] + data["root"] @ z)
         pm.Potential("beta_prior", -data["prior_precision"] * (beta - data["prior_mean"]) ** 2 / 2)
-        eta, theta = data["design"] @ beta, data["theta"]
+        eta, theta = data["design"] @ beta, data.get("theta", 0)
         if prior:
             theta += pm.Flat("t")
-            pm.Potential("theta_prior", PRIORS[prior](theta, data["param"]))
+            pm.Potential("theta_prior", PRIORS[prior](theta, data.get("param")))
             pm.Deterministic("tau", exp(theta))
         if family == "logistic":
             spread = np.sqrt(3) / (np.pi * data["scale"] * exp(theta))
@@ -60,17 +60,19 @@ class PyMC(Adapter):
         self.compiled: dict[tuple, Any] = {}
 
     def fit(self, call: Call) -> Fit:
-        model, values = call.model, arrays(call.model)
+        model = call.model
         prior = model.prior.replace("gaussian", "normal") if model.has_free_precision else None
+        # nutpie refuses data that the model does not use.
+        unused = {"trials"} if model.family == "logistic" else {"scale", "theta"}
+        unused |= set() if prior and model.param else {"param"}
+        values = {name: value for name, value in arrays(model).items() if name not in unused}
         shape = model.family, prior, len(model.labels)
         if shape not in self.compiled:
             self.compiled[shape] = nutpie.compile_pymc_model(
                 regression(model.family, prior, values)
             )
-        compiled = self.compiled[shape]
-        used = {data.name: values[data.name] for data in compiled.shared_var_keys}
         draws = nutpie.sample(
-            compiled.with_data(**used),
+            self.compiled[shape].with_data(**values),
             chains=CHAINS, tune=WARMUP, draws=DRAWS, target_accept=0.9,
             seed=int(call.digest[:7], 16), cores=1, progress_bar=False,
         ).posterior  # fmt: skip
