@@ -46,7 +46,8 @@ def overview(reports: Iterable[Report]) -> Iterator[list[str]]:
     for report in reports:
         it = report.implementation
         version, verdict = f"{it.name} {it.version}", f"**{report.verdict}**: {report.reason}"
-        yield [f"`{it.target}`", version, it.accuracy, LIKELIHOODS[it.target], verdict]
+        accuracy = it.accuracy if report.fits else ""
+        yield [f"`{it.target}`", version, accuracy, LIKELIHOODS[it.target], verdict]
 
 
 def matrix(reports: Iterable[Report], chapter: str) -> Iterator[list[str]]:
