@@ -5,16 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from .adaptation import adapt
 from .building import build_model
 from .errors import PyINLAError
-from .importance import draw, recentre
+from .importance import draw
 from .marginals import Marginal, marginals_of
 from .mixture import Mixture, approximate
 from .model import Model
 from .result import Result
 
 MAX_ROUNDS = 100
-MAX_DRAW = 2**22  # coordinates in one draw, which bounds the memory
+MAX_DRAW = 2**21  # coordinates in one draw, which bounds the memory
 MAX_WORK = 2**33  # rows evaluated in all, which bounds the time
 
 
@@ -57,21 +58,25 @@ def fit(model: Model) -> Result:
         points = draw(model, mixture, count)
         marginals = marginals_of(mixture, points)
         error, spent = _worst_error(marginals), spent + count
-        # The error falls as 1/√points, which says whether the budget could be enough.
-        if count == largest and count * error**2 < budget:
-            marginals = _pool(model, mixture, marginals, count, draws=budget // count)
-            error, spent = _worst_error(marginals), budget
         if error <= 1:
             return Result.of(model.labels, marginals)
-        if spent > 5 * largest:
+        # The error falls as 1/√points. Adapting is worth a small share of the points needed.
+        needed = count * error**2
+        if count == largest and spent > min(4 * largest, needed / 8):
+            # Twice the budget, so that a long fit is seldom given up just short of its end.
+            draws = 2 * budget // count if needed < budget else 1
+            marginals = _pool(model, mixture, marginals, count, draws)
+            if _worst_error(marginals) <= 1:
+                return Result.of(model.labels, marginals)
             break
-        mixture = recentre(mixture, points)
+        mixture, far_off = adapt(mixture, points)
         # More points are wasted until the mixture has found the posterior.
-        if not (points.far_off and count <= 2**13):
+        if not (far_off and count <= 2**13):
             count = min(count * (2 if error < 1.5 else 4), largest)
     raise PyINLAError(
         "the posterior is too far from Gaussian to compute within 0.01 SD; this happens with "
-        "many terms and either separated data or few rows for each, and firmer priors help"
+        "many terms and either few rows for each or outcomes that are separated, or nearly so; "
+        "firmer priors help"
     )
 
 
@@ -80,7 +85,9 @@ def _pool(
 ) -> list[Marginal]:
     """Add draws from the same mixture until the error is small enough, or clearly will not be."""
     for seed in range(1, draws):
-        if not 1 < _worst_error(marginals) ** 2 < 2 * draws / seed:
+        # An error costs more with each draw, so look no further than the first that is too large.
+        error = next((marginal.error for marginal in marginals if marginal.error > 1), 0)
+        if not 1 < error**2 < 2 * draws / seed:
             break
         more = marginals_of(mixture, draw(model, mixture, count, seed))
         marginals = list(map(Marginal.pooled, marginals, more))

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from .errors import PyINLAError
-from .importance import REPLICATES, Points
+from .importance import REPLICATES, Draw
 from .mixture import Mixture
 
 LEVELS = np.array([0.025, 0.5, 0.975])
@@ -68,16 +68,16 @@ class Marginal:
         raise PyINLAError("a marginal density is too irregular to draw accurately")
 
 
-def marginals_of(mixture: Mixture, points: Points) -> list[Marginal]:
+def marginals_of(mixture: Mixture, draw: Draw) -> list[Marginal]:
     """Those of the coefficients, then that of τ unless it is pinned."""
-    marginals = [_coefficient(mixture, points, j) for j in range(points.beta.shape[1])]
+    marginals = [_coefficient(mixture, draw, j) for j in range(draw.true.beta.shape[1])]
     if len(tau := np.exp(mixture.parts.theta)) > 1:
-        excess = _tally(points.part, points.excess, len(tau))
+        excess = _tally(draw.true.part, draw.true.weight - draw.rough.weight, len(tau))
         marginals.append(Marginal(tau, np.exp(mixture.log_mass), excess))
     return marginals
 
 
-def _coefficient(mixture: Mixture, points: Points, index: int) -> Marginal:
+def _coefficient(mixture: Mixture, draw: Draw, index: int) -> Marginal:
     """On a grid that is fine wherever any part of the mixture is narrow."""
     mean, sd = mixture.parts.mean[:, index], np.linalg.norm(mixture.parts.root[:, index], axis=1)
     part = np.arange(len(SCORES)) * len(mean) // len(SCORES)
@@ -85,8 +85,11 @@ def _coefficient(mixture: Mixture, points: Points, index: int) -> Marginal:
     squares = np.minimum(((x[:, None] - mean) / sd) ** 2, 1000)  # exp is slow where it underflows
     edges = _edges(x)
     mass = np.exp(-squares / 2) @ (np.exp(mixture.log_mass) / sd) * np.diff(edges)
-    cell = np.searchsorted(edges[1:-1], points.beta[:, index])
-    return Marginal(x, mass / mass.sum(), _tally(cell, points.excess, GRID))
+    rough, true = (
+        _tally(np.searchsorted(edges[1:-1], points.beta[:, index]), points.weight, GRID)
+        for points in draw
+    )
+    return Marginal(x, mass / mass.sum(), true - rough)
 
 
 def mode(x: np.ndarray, y: np.ndarray) -> float:
@@ -107,9 +110,9 @@ def _summaries(x: np.ndarray, masses: np.ndarray) -> np.ndarray:
     return np.column_stack([centre + shift, np.sqrt(square - shift**2), quantiles])
 
 
-def _tally(cell: np.ndarray, excess: np.ndarray, cells: int) -> np.ndarray:
+def _tally(cell: np.ndarray, weight: np.ndarray, cells: int) -> np.ndarray:
     slot = np.arange(len(cell)) % REPLICATES * cells + cell
-    return np.bincount(slot, excess * REPLICATES, REPLICATES * cells).reshape(REPLICATES, cells)
+    return np.bincount(slot, weight * REPLICATES, REPLICATES * cells).reshape(REPLICATES, cells)
 
 
 def _edges(x: np.ndarray) -> np.ndarray:

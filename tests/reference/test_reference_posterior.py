@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import integrate, optimize, stats
+from scipy import integrate, optimize, special, stats
 from statsmodels import datasets
 
 from logistic_fixtures.oracle import exact_posterior
@@ -89,6 +89,39 @@ def test_fifty_groups_each_have_the_logit_of_a_beta(assert_matches):
         quantiles = {f"{level}quant": np.quantile(log_odds, level) for level in LEVELS}
         exact[f"g_{group}"] = {"mean": log_odds.mean(), "sd": log_odds.std(), **quantiles}
     assert_matches(result, exact)
+
+
+def summary_on(grid, mass):
+    mass = mass / mass.sum()
+    quantiles = {f"{p}quant": np.interp(p, mass.cumsum() - mass / 2, grid) for p in LEVELS}
+    return {"mean": mass @ grid, "sd": np.sqrt(mass @ (grid - mass @ grid) ** 2), **quantiles}
+
+
+@pytest.mark.parametrize("baseline", [2, 0])
+def test_twenty_levels_of_which_some_have_no_successes_or_no_failures(baseline, assert_matches):
+    successes = [baseline, 0, 1, 3, 0, 2, 1, 10, 4, 0, 2, 1, 0, 5, 2, 1, 3, 0, 1, 2]
+    groups = [f"{i:02}th" for i in range(20)]
+    # Given the intercept the levels are independent, so one grid serves for all the log-odds.
+    grid = np.arange(-2000, 2001) / 10
+    prior = stats.norm.pdf(grid, scale=np.sqrt(1000))
+    first, *others = stats.binom.pmf(np.c_[successes], 10, special.expit(grid))
+    evidences = [np.convolve(likelihood, prior, "same") + 1e-300 for likelihood in others]
+    intercept = first * np.prod(evidences, axis=0)
+    exact = {"(Intercept)": summary_on(grid, intercept)}
+    for group, likelihood, evidence in zip(groups[1:], others, evidences, strict=True):
+        contrast = prior * np.correlate(likelihood, intercept / evidence, "same")
+        exact[f"g_{group}"] = summary_on(grid, contrast)
+    call = regression({"y": successes, "g": groups}, "binomial", Ntrials=10)
+    assert_matches(pyinla(**call), exact)
+
+
+def test_a_wedge_far_wider_than_the_first_gaussian():
+    # Only the intercepts between −4000 and −60 slopes separate the rows, so a slope's density is
+    # its prior's times the slope: a Rayleigh law.
+    result = pyinla(**regression({"y": [0, 1], "x": [60, 4000]}, "binomial"))
+    slope = stats.rayleigh(scale=np.sqrt(1000))
+    found = result.summary_fixed.loc["x", list(summary_of(slope))]
+    assert found.to_dict() == pytest.approx(summary_of(slope), abs=0.01 * slope.std())
 
 
 @pytest.mark.parametrize(
