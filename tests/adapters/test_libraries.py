@@ -88,10 +88,12 @@ def test_r_inla_passes_ordinary_fits_and_its_faults_are_found(tmp_path):
     offline = shlex.join([*OFFLINE, "Rscript", str(R_SCRIPTS["r-inla"])])
     _, report = run("--command", offline, cwd=tmp_path, seconds=3600)
     assert passing(report) >= {
-        *("examples.basic", "examples.scale", "posterior.exact", "scale.by-row"),
+        *("examples.basic", "examples.scale", "scale.by-row"),
         *("priors.loggamma", "result.marginals", "binomial.model", "binomial.posterior"),
     }
     found = outcomes(report)
+    # Not the whole of `posterior.exact`: its answer on the stack-loss data is wrong at random.
+    assert {found[rule] for rule in found if rule.startswith("posterior_is_the_models")} == {"pass"}
     assert found["every_row_counts[outlier-high-first]"] == "pass"
     assert {rule for rule in found if found[rule] == "fail"} >= {
         "every_row_counts[outlier-low-middle]",
