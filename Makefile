@@ -18,7 +18,7 @@ test-heavy: .venv-heavy/installed
 findings: .venv-heavy/installed
 	rm -rf build/findings
 	for target in scipy sklearn statsmodels statsmodels-logit base-r brms numpyro pymc r-inla; do \
-		unshare --net --map-root-user $(HEAVY)/logistic-conformance run $$target --timeout 300 \
+		unshare --net --map-root-user $(HEAVY)/logistic-conformance run $$target \
 			--json build/findings/$$target.json || test $$? = 1 || exit; \
 	done
 	$(HEAVY)/python benchmarks/findings.py build/findings

@@ -69,7 +69,7 @@ def test_base_r_faults_are_found(tmp_path):
 @pytest.mark.parametrize("library", ["numpyro", "pymc"])
 def test_a_correct_nuts_model_conforms(tmp_path, library):
     pytest.importorskip(library)
-    done, report = run(library, "--strict", "--timeout", 300, cwd=tmp_path, seconds=3600)
+    done, report = run(library, "--strict", cwd=tmp_path, seconds=3600)
     assert done.returncode == 0, done.stdout
     assert {"posterior.exact", "symmetry.units", "binomial.separation"} <= passing(report)
 
@@ -77,7 +77,7 @@ def test_a_correct_nuts_model_conforms(tmp_path, library):
 @heavy
 def test_brms_conforms(tmp_path):
     require_r("brms")
-    done, report = run("brms", "--timeout", 300, cwd=tmp_path, seconds=3600)
+    done, report = run("brms", cwd=tmp_path, seconds=3600)
     assert done.returncode == 0, done.stdout
     assert {"binomial.posterior", "logit-prior.as-written"} <= passing(report)
 

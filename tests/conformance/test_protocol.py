@@ -163,6 +163,7 @@ class OwnError(Exception):
         (lambda: raised(ValueError("no")), True),
         (lambda: raised(RuntimeError("scale must be positive")), True),
         (lambda: raised(RuntimeError("the engine died")), False),
+        (lambda: raised(KeyError("scale")), False),
         (lambda: raised(np.linalg.LinAlgError("Singular matrix")), False),
         (lambda: raised(FloatingPointError("division by a scale of zero")), False),
         (lambda: np.ones(2) * np.ones(3), False),

@@ -14,7 +14,7 @@ def implementation_options(command: Command) -> Command:
         click.argument("target", required=False),
         click.option("--command", metavar="COMMAND", help="A program that speaks the protocol."),
         click.option("--accuracy", type=ACCURACY, help="[default: what the adapter declares]"),
-        click.option("--timeout", type=float, help="Seconds to wait for an answer. [default: 120]"),
+        click.option("--timeout", type=float, help="Seconds to wait for an answer. [default: 300]"),
     ]
     for option in reversed(options):
         command = option(command)

@@ -21,8 +21,9 @@ def is_refusal(error: BaseException) -> bool:
         return True
     if not _comes_from_own_raise(error.__traceback__):
         return False
-    names_an_argument = type(error) in _UNSPECIFIC and _ARGUMENT_NAME.search(str(error))
-    return type(error) in _BAD_ARGUMENT or bool(names_an_argument)
+    # A mapping raises `KeyError('scale')` by accident, so the name must stand in a sentence.
+    names_an_argument = " " in str(error) and bool(_ARGUMENT_NAME.search(str(error)))
+    return type(error) in _BAD_ARGUMENT or (type(error) in _UNSPECIFIC and names_an_argument)
 
 
 def _comes_from_own_raise(level: TracebackType | None) -> bool:

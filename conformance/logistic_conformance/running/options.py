@@ -28,7 +28,7 @@ class Options(BaseModel):
     profile: Profile = "gate"
     strict: bool = False
     seed: int = Field(default=0, ge=0)
-    timeout: float = Field(default=120, gt=0, allow_inf_nan=False)
+    timeout: float = Field(default=300, gt=0, allow_inf_nan=False)
     baseline: Path | None = None
     exitfirst: bool = False
     keyword: str = ""
