@@ -99,6 +99,19 @@ def hidden_ridge(call: Inputs) -> None:
             call.priors[key] = 1e-3
 
 
+@on_call("posterior.identified", "A constant covariate's flat prior is given a small precision.")
+def constant_covariate_gets_ridge(call: Inputs) -> None:
+    if call.priors.get("prec") == 0 and (call.data[call.covariates].nunique() == 1).any():
+        call.priors["prec"] = 1e-3
+
+
+@on_model("symmetry.units", "Columns of very different sizes are taken for collinear ones.")
+def collinearity_depends_on_units(model: Model, _: Inputs) -> Model:
+    flat = model.design[:, model.prior_precision == 0]
+    refuse_if(flat.size and np.linalg.cond(flat) > 1e6, "the columns are collinear")
+    return model
+
+
 @on_call("model.intercept", "There is an intercept only if the terms list `'1'`.")
 def intercept_only_if_listed(call: Inputs) -> None:
     if SWITCHES.isdisjoint(call.model["fixed"]):
@@ -141,6 +154,11 @@ def default_intercept_prior(call: Inputs) -> None:
 def partial_priors_lose_defaults(call: Inputs) -> None:
     if call.priors:
         call.priors.setdefault("prec", 0)
+
+
+@on_call("model.default-priors", "By default a slope's prior has mean 1, and not 0.")
+def default_slope_mean_one(call: Inputs) -> None:
+    call.priors.setdefault("mean", 1)
 
 
 @on_call("model.underscores", "The keys of `control['fixed']` must be spelt with dots.")

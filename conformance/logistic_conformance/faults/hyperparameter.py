@@ -7,7 +7,7 @@ import numpy as np
 from logistic_conformance.faults._edits import PRECISION, refuse_if, with_prior_tilted
 from logistic_conformance.faults._fault import on_call, on_model, on_result
 from logistic_conformance.faults._inputs import Inputs
-from logistic_reference import Model, Result
+from logistic_reference import Model, Result, check_posterior
 
 KEYS = {"id", "prior", "param", "initial", "fixed"}
 
@@ -122,6 +122,12 @@ def zero_initial_is_missing(call: Inputs) -> None:
 def prior_overrules_pinning(call: Inputs) -> None:
     if "prior" in call.hyper:
         call.hyper.pop("fixed", None)
+
+
+@on_model("pinning.value", "Data that could not determine τ is refused even when τ is pinned.")
+def pinning_needs_noise(model: Model, _: Inputs) -> Model:
+    check_posterior(replace(model, pinned_theta=None))
+    return model
 
 
 @on_call("pinning.value", "An entry must name a prior, even to pin τ.")

@@ -84,6 +84,11 @@ def no_binomial_coefficient(sound: Change, y: Array, trials: Array, eta: Array) 
     return sound(y, trials, eta) - _log_ways(y, trials)
 
 
+@on("binomial_logpmf", "binomial.mass", "The binomial coefficient is left out for one success.")
+def one_success_is_bernoulli(sound: Change, y: Array, trials: Array, eta: Array) -> Array:
+    return sound(y, trials, eta) - (y == 1) * _log_ways(y, trials)
+
+
 @on("binomial_logpmf", "binomial.mass", "The mass counts failures as successes.")
 def mass_of_failures(sound: Change, y: Array, trials: Array, eta: Array) -> Array:
     return sound(y, trials, -eta)

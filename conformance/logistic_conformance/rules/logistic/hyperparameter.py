@@ -147,6 +147,15 @@ def test_pinning_overrules_a_prior(
     assert_same(implementation, call.with_hyper(prior=prior, param=[2, 10]), as_for=call)
 
 
+@clause("pinning.value", needs="page-keywords")
+def test_pinned_precision_needs_no_noise(implementation: Implementation, cases: Cases) -> None:
+    """Were τ free, this prior would let it run off to infinity on points that lie on a line."""
+    call = cases["pinned-below-zero"]
+    x = [row % 5 - 2.0 for row in range(call.rows)]
+    line = call.with_columns(x1=x, y=[0.5 + value / 4 for value in x])
+    assert_same(implementation, line.with_hyper(prior="pc.prec", param=[1, 0.01]), as_for=line)
+
+
 @clause("pinning.no-row")
 def test_pinned_precision_is_not_reported(implementation: Implementation, cases: Cases) -> None:
     labels = implementation.fit(cases["pinned-above-zero"]).hyperparameters

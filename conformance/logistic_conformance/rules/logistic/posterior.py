@@ -95,6 +95,15 @@ def test_collinear_columns_get_no_numbers(implementation: Implementation, cases:
     assert_declines(implementation, with_duplicate_covariate(twin), twin=twin)
 
 
+@clause("posterior.identified", needs="convergence-checks")
+@each(value={"zero": 0.0, "two": 2.0})
+def test_constant_covariate_gets_no_number(
+    implementation: Implementation, cases: Cases, value: float
+) -> None:
+    twin = cases["plain"].with_priors(intercept=(0, 0), slopes=(0, 0))
+    assert_declines(implementation, twin.with_columns(x1=[value] * twin.rows), twin=twin)
+
+
 @clause("posterior.mode", needs="mode posterior")
 def test_reported_mode_is_at_the_peak(implementation: Implementation, cases: Cases) -> None:
     call = cases["narrow-noise"]

@@ -77,6 +77,21 @@ def test_extreme_units(
     assert_follows_units(implementation, cases["heteroscedastic"], **{name: factor})
 
 
+@clause("symmetry.units", needs="posterior")
+@each(factor={"tiny": 1e-7, "huge": 1e7})
+def test_flat_priors_suit_any_units(
+    implementation: Implementation, cases: Cases, factor: float
+) -> None:
+    """Only flat priors call for a check of collinearity, which units must not sway."""
+    call = cases["plain"].with_priors(intercept=(0, 0), slopes=(0, 0))
+    assert_same(
+        implementation,
+        call.with_columns(x1=call.column("x1") * factor),
+        as_for=call,
+        moved=lambda fit: fit.mapped("x1", times=1 / factor),
+    )
+
+
 @clause("symmetry.units")
 @each(name=["y", "s"])
 def test_any_units(implementation: Implementation, cases: Cases, name: str) -> None:

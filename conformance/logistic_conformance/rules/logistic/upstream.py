@@ -59,6 +59,16 @@ def test_unnamed_priors_keep_their_defaults(implementation: Implementation, case
     assert_same(implementation, call.with_keywords(control={"fixed": {"mean": 0}}), as_for=call)
 
 
+@clause("model.default-priors", needs="page-keywords posterior")
+def test_slope_prior_is_centred_on_zero(implementation: Implementation, cases: Cases) -> None:
+    """Under the default precision, a wrong mean would hardly show."""
+    firm, centred = (
+        cases["plain"].with_keywords(control={"fixed": {"prec": 400} | mean})
+        for mean in ({}, {"mean": 0})
+    )
+    assert_same(implementation, firm, as_for=centred)
+
+
 @clause("model.underscores", needs="page-keywords posterior")
 def test_underscores_may_replace_dots(implementation: Implementation, cases: Cases) -> None:
     call = cases["coefficient-priors"]

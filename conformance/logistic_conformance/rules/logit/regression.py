@@ -42,6 +42,12 @@ def test_mass_is_binomial(implementation: Implementation, counts: tuple) -> None
     assert_formula(implementation, "binomial_logpmf", y=y, trials=trials, eta=[-2, 0, 0.7, 3])
 
 
+@clause("binomial.mass")
+@each(trials={"two": 2, "twelve": 12})
+def test_mass_holds_at_every_count(implementation: Implementation, trials: int) -> None:
+    assert_formula(implementation, "binomial_logpmf", y=range(trials + 1), trials=trials, eta=0.7)
+
+
 @clause("binomial.far-out")
 @each(counts={"one-trial": ([0, 1] * 4, 1), "seven-trials": ([3, 7, 0, 3] * 2, 7)})
 def test_mass_holds_far_out(implementation: Implementation, counts: tuple) -> None:
