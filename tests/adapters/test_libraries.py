@@ -57,7 +57,7 @@ def test_base_r_faults_are_found(tmp_path):
     require_r("survival")
     _, report = run("base-r", cwd=tmp_path)
     assert failing(report) == {
-        *("posterior.every-row", "links.last-digits", "binomial.far-out"),
+        *("posterior.every-row", "posterior.identified", "links.last-digits", "binomial.far-out"),
         *("binomial.response", "binomial.no-estimate"),
     }
     assert outcomes(report)["links_keep_their_digits[sigmoid]"] == "fail"
