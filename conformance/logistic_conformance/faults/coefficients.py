@@ -92,14 +92,14 @@ def prior_on_centred_intercept(model: Model, _: Inputs) -> Model:
     )
 
 
-@on_call("posterior.identified binomial.no-estimate", "A flat prior is given a small precision.")
+@on_call("posterior.identified binomial.no-estimate", "Data with no estimate gets numbers anyway.")
 def hidden_ridge(call: Inputs) -> None:
     for key in ("prec", "prec.intercept"):
         if call.priors.get(key) == 0:
             call.priors[key] = 1e-3
 
 
-@on_call("posterior.identified", "A constant covariate's flat prior is given a small precision.")
+@on_call("posterior.identified", "A constant covariate with a flat prior gets a number anyway.")
 def constant_covariate_gets_ridge(call: Inputs) -> None:
     if call.priors.get("prec") == 0 and (call.data[call.covariates].nunique() == 1).any():
         call.priors["prec"] = 1e-3

@@ -37,7 +37,7 @@ def assert_follows_units(implementation: Implementation, call: Call, **units: fl
         return fit.mapped("x1", times=y / x).mapped(PRECISION, times=1 / abs(y * s))
 
     change = ", ".join(
-        f"y + {value:g}" if name == "shift" else f"{name} × {value:g}"
+        f"y shifted by {value:g}" if name == "shift" else f"{name} × {value:g}"
         for name, value in units.items()
     )
     changed = in_units(call, **units).described(f"{call.about}; {change}")
