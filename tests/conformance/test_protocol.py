@@ -11,6 +11,7 @@ from in_process import judge
 
 from logistic_conformance import Adapter, Fit, Refusal
 from logistic_conformance.adapters import load
+from logistic_conformance.capabilities import FITTING
 from logistic_conformance.errors import UsageError
 from logistic_conformance.export import export
 from logistic_conformance.protocol.local import Local
@@ -180,7 +181,7 @@ def test_crash_is_never_a_refusal(act, expected):
 
 def test_refusal_without_a_fitted_twin_proves_nothing():
     class Refuses(Adapter):
-        capabilities = frozenset({"logistic", "scale", "page-keywords", "page-errors"})
+        capabilities = frozenset(FITTING)
 
     report = judge(Refuses, keyword="scale.length or forbidden.class")
     assert {result.outcome for result in report.results} == {"inconclusive"}
