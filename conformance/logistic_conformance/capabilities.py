@@ -70,9 +70,9 @@ WAYS_IN = {
     "logit": {"binomial", *_FUNCTIONS_BY_CHAPTER["logit"]},
     "bayes": set(_FUNCTIONS_BY_CHAPTER["bayes"]),
 }
-FAMILIES = ("logistic", "binomial")
 # A function that refuses the first and fits the second has the family, and a fault in it.
 PLAIN_CASES = {"logistic": ("plain", "heteroscedastic"), "binomial": ("bernoulli", "binomial")}
+FAMILIES = tuple(PLAIN_CASES)
 # The page promises these, so a function with its signature is held to them without being asked.
 CLAIMED_BY_THE_PAGE = frozenset(
     {"scale", "pinning", "precision-priors"}

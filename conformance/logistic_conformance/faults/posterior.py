@@ -16,6 +16,7 @@ from logistic_conformance.faults._edits import (
 from logistic_conformance.faults._fault import on_call, on_fit, on_model, on_result
 from logistic_conformance.faults._inputs import Inputs
 from logistic_conformance.faults._solving import solve
+from logistic_conformance.judging.draws import QUANTILES
 from logistic_reference import Model, Result
 
 ENDS = ["0.025quant", "0.975quant"]
@@ -89,7 +90,7 @@ def ninety_percent_intervals(result: Result, _: Inputs) -> None:
 @on_result("posterior.exact", "The quantiles of τ are those of a normal with its mean and SD.")
 def symmetric_precision_interval(result: Result, _: Inputs) -> None:
     table = result.summary_hyperpar
-    for name, level in {"0.025quant": 0.025, "0.5quant": 0.5, "0.975quant": 0.975}.items():
+    for name, level in QUANTILES.items():
         table[name] = table["mean"] + ndtri(level) * table["sd"]
 
 

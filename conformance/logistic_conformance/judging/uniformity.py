@@ -17,19 +17,21 @@ LARGEST_KURTOSIS = 4.0
 
 def share_below(levels: ArrayLike, slack: float, replicates: int) -> tuple[np.ndarray, np.ndarray]:
     """For the share of true values below each posterior quantile, which is binomial."""
-    from scipy.stats import binom
-
     lowest, highest = ndtr(ndtri(levels) - slack), ndtr(ndtri(levels) + slack)
-    lower = binom.ppf(CALIBRATION.tail, replicates, lowest)
-    return lower / replicates, binom.isf(CALIBRATION.tail, replicates, highest) / replicates
+    return _binomial_share(lowest, highest, replicates)
 
 
 def share_inside(level: float, slack: float, replicates: int) -> Interval:
     """For the share of true values inside a central interval."""
-    from scipy.stats import binom
-
     half_width = ndtri((1 + level) / 2)
     lowest, highest = 2 * ndtr(half_width - slack) - 1, 2 * ndtr(half_width + slack) - 1
+    return _binomial_share(lowest, highest, replicates)
+
+
+def _binomial_share(lowest: ArrayLike, highest: ArrayLike, replicates: int) -> tuple:
+    """For a share whose probability may be anywhere from `lowest` to `highest`."""
+    from scipy.stats import binom
+
     lower = binom.ppf(CALIBRATION.tail, replicates, lowest)
     return lower / replicates, binom.isf(CALIBRATION.tail, replicates, highest) / replicates
 
