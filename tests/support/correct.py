@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+from scipy.integrate import cumulative_trapezoid
 from scipy.signal import lfilter
 from scipy.special import ndtr
 
@@ -120,7 +121,5 @@ class Sampler(Adapter):
     def chains(self, x, density, memory=0.3):
         shocks = self.rng.normal(size=(4, self.draws + 20))
         normal = lfilter([np.sqrt(1 - memory**2)], [1, -memory], shocks)[:, 20:]
-        below = np.cumulative_sum(
-            np.diff(x) * np.convolve(density, [0.5, 0.5], "valid"), include_initial=True
-        )
+        below = cumulative_trapezoid(density, x, initial=0)
         return np.interp(ndtr(normal + self.bias), below / below[-1], x)

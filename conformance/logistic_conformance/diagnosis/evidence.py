@@ -61,5 +61,9 @@ def _asker(result: Result, results: list[Result]) -> str:
     if result.clause not in POOLED_FROM:
         return result.rule
     batches = (other.rule for other in results if other.clause == POOLED_FROM[result.clause])
-    of_design = (id for id in batches if id[id.index("[") :].rstrip("0123456789]") in result.rule)
-    return next(of_design, result.rule)
+    return next((id for id in batches if _design(id) in result.rule), result.rule)
+
+
+def _design(batch: str) -> str:
+    """`[plain-` for `…[plain-3]`, and just `[` where a clause has only one design."""
+    return batch[batch.index("[") :].rstrip("0123456789]")

@@ -8,12 +8,12 @@ import numpy as np
 
 from logistic_conformance.diagnosis.evidence import Gist
 from logistic_conformance.judging import tolerances
+from logistic_conformance.judging.assertions import REFUSAL_PREFIX as PREFIX
 from logistic_conformance.judging.budget import MONTE_CARLO
 from logistic_conformance.judging.values import COUNTED, LAST_DIGITS
 from logistic_fixtures.answers import Table
 from logistic_fixtures.oracle import PRECISION
 
-PREFIX = "pyinla safety check:"
 # Wording is compared only where a clause is about it, and then only as far as the clause goes.
 WORDING: dict[str, Callable[[Gist], bool]] = {
     "forbidden.class": lambda refusal: "PyINLAError" in refusal["classes"],

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from logistic_fixtures.oracle import INTERCEPT, PRECISION
+from logistic_fixtures.oracle import PRECISION
 from logistic_reference import Binomial, Logistic, Model, PyINLAError, Result, log_sigmoid
 from logistic_reference.distribution import UNIT_RATE, standard_logpdf
 
 Array = np.ndarray
 Curve = Callable[[Array], Array]
-__all__ = ["INTERCEPT", "PRECISION", "UNIT_RATE"]
 
 
 @dataclass(frozen=True)

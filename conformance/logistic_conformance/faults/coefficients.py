@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from logistic_conformance.faults._edits import INTERCEPT, Array, refuse_if, rows_of
+from logistic_conformance.faults._edits import Array, refuse_if, rows_of
 from logistic_conformance.faults._fault import on_call, on_model
 from logistic_conformance.faults._inputs import Inputs
+from logistic_fixtures.oracle import INTERCEPT
 from logistic_reference import Binomial, Model
 
 SWITCHES = {"1", "0", "-1"}

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from logistic_conformance.faults._edits import PRECISION, refuse_if, with_prior_tilted
+from logistic_conformance.faults._edits import refuse_if, with_prior_tilted
 from logistic_conformance.faults._fault import on_call, on_model, on_result
 from logistic_conformance.faults._inputs import Inputs
+from logistic_fixtures.oracle import PRECISION
 from logistic_reference import Model, Result, check_posterior
 
 KEYS = {"id", "prior", "param", "initial", "fixed"}

@@ -3,7 +3,6 @@
 import numpy as np
 
 from logistic_conformance.faults._edits import (
-    UNIT_RATE,
     Array,
     refuse_if,
     rows_of,
@@ -14,6 +13,7 @@ from logistic_conformance.faults._fault import Change, on_call, on_model
 from logistic_conformance.faults._inputs import Inputs
 from logistic_conformance.faults.distribution import DISTRIBUTION
 from logistic_reference import Model
+from logistic_reference.distribution import UNIT_RATE
 
 LINKS = ("default", "identity")
 

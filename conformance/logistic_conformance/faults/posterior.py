@@ -6,17 +6,12 @@ import numpy as np
 from scipy.special import ndtri
 
 from logistic_conformance.adapter import Fit
-from logistic_conformance.faults._edits import (
-    INTERCEPT,
-    PRECISION,
-    distort,
-    labels_of,
-    refuse_if,
-)
+from logistic_conformance.faults._edits import distort, labels_of, refuse_if
 from logistic_conformance.faults._fault import on_call, on_fit, on_model, on_result
 from logistic_conformance.faults._inputs import Inputs
 from logistic_conformance.faults._solving import solve
 from logistic_conformance.judging.draws import QUANTILES
+from logistic_fixtures.oracle import INTERCEPT, PRECISION
 from logistic_reference import Model, Result
 
 ENDS = ["0.025quant", "0.975quant"]

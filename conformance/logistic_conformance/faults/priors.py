@@ -106,6 +106,5 @@ def truncates_param(call: Inputs) -> None:
 
 @on_call("priors.param-length", "An empty `param` is accepted, like a missing one.")
 def empty_param_is_missing(call: Inputs) -> None:
-    call.hyper["param"] = call.hyper.get("param") or None
-    if call.hyper["param"] is None:
-        del call.hyper["param"]
+    if not call.hyper.get("param"):
+        call.hyper.pop("param", None)

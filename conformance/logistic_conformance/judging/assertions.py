@@ -13,9 +13,9 @@ from logistic_conformance.protocol.messages import Accuracy, Refused
 from logistic_conformance.reports.model import Cell
 from logistic_fixtures.answers import Table
 from logistic_fixtures.call import Call
-from logistic_fixtures.oracle import PRECISION
 
 CELLS_SHOWN = 3
+REFUSAL_PREFIX = "pyinla safety check:"
 
 
 def assert_exact(implementation: Implementation, call: Call, *, as_for: Call | None = None) -> None:
@@ -46,9 +46,8 @@ def assert_alike(
     implementation: Implementation, fit: Estimates, expected: Estimates, call: Call
 ) -> None:
     names = tolerances.statistics(implementation.accuracy)
-    labels = [*call.model.labels, *[PRECISION] * call.model.has_free_precision]
     row = {name: tolerances.between_fits(name) for name in names}
-    allowed = dict.fromkeys(map(canonical, labels), row)
+    allowed = dict.fromkeys(map(canonical, call.model.parameters), row)
     assert_cells(implementation, compare(fit, expected, allowed, "its own other fit implies"))
 
 

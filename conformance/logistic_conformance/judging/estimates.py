@@ -47,10 +47,10 @@ class Estimates:
         """The estimates with one parameter replaced by `times` × it + `plus`."""
         label = canonical(label)
         row, noise = self.table[label], self.noise.get(label, {})
-        name = (lambda statistic: _MIRRORED.get(statistic, statistic)) if times < 0 else str
-        moved = {name(statistic): times * value + plus for statistic, value in row.items()}
+        swaps = _MIRRORED if times < 0 else {}
+        moved = {swaps.get(name, name): times * value + plus for name, value in row.items()}
         moved["sd"] = abs(times) * row["sd"]
-        scaled = {name(statistic): abs(times) * value for statistic, value in noise.items()}
+        scaled = {swaps.get(name, name): abs(times) * value for name, value in noise.items()}
         return replace(self, table=self.table | {label: moved}, noise=self.noise | {label: scaled})
 
     def renamed(self, old: str, new: str) -> Self:
@@ -59,10 +59,6 @@ class Estimates:
             for rows in (self.table, self.noise)
         )
         return replace(self, table=table, noise=noise)
-
-    @property
-    def coefficients(self) -> list[str]:
-        return [label for label in self.table if label != PRECISION]
 
 
 def canonical(label: str) -> str:

@@ -28,7 +28,6 @@ from logistic_conformance.judging.session import (
 from logistic_conformance.protocol.messages import Refused
 from logistic_conformance.reports.model import Band, Cell
 from logistic_fixtures.call import Call, plain
-from logistic_fixtures.oracle import PRECISION
 
 EXCHANGES_KEPT = 12
 # What an accuracy class can be asked about, beside what the adapter declares.
@@ -81,15 +80,13 @@ class Implementation:
         return reply.answer.refusal or reply.estimates
 
     def fit(self, call: Call, *, fresh: bool = False) -> Estimates:
-        """Send a valid call, and insist on a number for every coefficient."""
+        """Send a valid call, and insist on a number for every parameter."""
         fit = self.attempt(call, fresh=fresh)
         if isinstance(fit, Refused):
             raise Violation(f"a valid call was refused: {fit.message}")
         self._require_enough_draws(fit)
-        for label in call.model.labels:
+        for label in call.model.parameters:
             self.row(fit, label)
-        if call.model.has_free_precision:
-            self.row(fit, PRECISION)
         return fit
 
     def row(self, fit: Estimates, label: str) -> dict[str, float]:

@@ -1,10 +1,13 @@
 """The rules: pytest tests, each marked with the clause of CONFORMANCE.md that it checks.
 
-This module has everything that a rule needs.
+This module gathers what most rules need.
 """
 
 from logistic_conformance.judging.assertions import (
+    assert_alike,
+    assert_declines,
     assert_exact,
+    assert_leaves_unchanged,
     assert_recovers,
     assert_refuses,
     assert_same,
@@ -20,8 +23,11 @@ __all__ = [
     "ROWS",
     "Cases",
     "Implementation",
+    "assert_alike",
+    "assert_declines",
     "assert_exact",
     "assert_formula",
+    "assert_leaves_unchanged",
     "assert_recovers",
     "assert_refuses",
     "assert_same",

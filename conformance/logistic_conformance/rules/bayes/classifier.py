@@ -24,12 +24,12 @@ def setting(
 
 
 def labelled(got: object, labels: list[str], points: int) -> Posterior:
-    keys = list(got) if isinstance(got, dict) else "none"
-    require(set(keys) == set(labels), f"the classes are {labels}; the answer's labels: {keys}")
-    assert isinstance(got, dict)
+    table = got if isinstance(got, dict) else {}
+    keys = list(table) or "none"
+    require(set(table) == set(labels), f"the classes are {labels}; the answer's labels: {keys}")
     for label in labels:
-        require_shape(got[label], points, f"P({label})")
-    return got
+        require_shape(table[label], points, f"P({label})")
+    return table
 
 
 def posterior(implementation: Implementation, classes: Classes, x: np.ndarray) -> Posterior:
@@ -78,7 +78,7 @@ def test_rule_holds_where_densities_underflow(
 def test_both_classes_come_back_labelled(implementation: Implementation, cases: Cases) -> None:
     classes, x = setting(cases, 2, shared=True)
     swapped = Classes(*(values[::-1] for values in asdict(classes).values()))
-    got, again = (posterior(implementation, each, x) for each in (classes, swapped))
+    got, again = (posterior(implementation, both, x) for both in (classes, swapped))
     assert_values("the sum of both classes", sum(got.values()), np.ones(len(x)), x=x)
     for label in classes.labels:
         assert_values(f"P({label} | x), listed second", again[label], got[label], 2 * COUNTED, x=x)

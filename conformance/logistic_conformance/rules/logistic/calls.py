@@ -3,8 +3,15 @@
 import math
 from collections.abc import Callable
 
-from logistic_conformance.judging.assertions import assert_alike, assert_leaves_unchanged
-from logistic_conformance.rules import Cases, Implementation, assert_same, clause, each
+from logistic_conformance.rules import (
+    Cases,
+    Implementation,
+    assert_alike,
+    assert_leaves_unchanged,
+    assert_same,
+    clause,
+    each,
+)
 from logistic_fixtures.call import Call
 
 
@@ -113,6 +120,5 @@ def _assert_not_recalled(implementation: Implementation, call: Call, *, after: C
     """A cache whose key misses the change repeats itself, but not once the rows are reversed."""
     implementation.fit(after, fresh=True)
     fit = implementation.fit(call, fresh=True)
-    assert_alike(
-        implementation, fit, implementation.fit(call.with_rows(range(call.rows)[::-1])), call
-    )
+    backwards = call.with_rows(reversed(range(call.rows)))
+    assert_alike(implementation, fit, implementation.fit(backwards), call)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from logistic_conformance.judging.assertions import REFUSAL_PREFIX
 from logistic_conformance.rules import (
     Cases,
     Implementation,
@@ -123,7 +124,7 @@ def test_other_refusals_raise_pyinla_error(
 def test_refusals_start_with_the_prefix(
     implementation: Implementation, cases: Cases, spoil: Callable[[Call], Call]
 ) -> None:
-    twin, prefix = cases["heteroscedastic"], "pyinla safety check:"
+    twin, prefix = cases["heteroscedastic"], REFUSAL_PREFIX
     message = assert_refuses(implementation, spoil(twin), twin=twin).message
     require(message.startswith(prefix), f'the message is "{message}", and must start "{prefix}"')
 

@@ -2,7 +2,6 @@
 
 import math
 
-from logistic_conformance.judging.estimates import Estimates
 from logistic_conformance.rules import (
     Cases,
     Implementation,
@@ -131,9 +130,10 @@ def test_pinned_precision_is_exp_initial(
 ) -> None:
     call = cases[f"pinned-{case}"]
     assert_exact(implementation, call)
-    tau, pinned = _reported_precision(implementation.fit(call)), math.exp(call.hyper["initial"])
+    tau = implementation.fit(call).table.get(PRECISION, {}).get("mean", math.nan)
+    pinned = math.exp(call.hyper["initial"])
     require(
-        tau is None or math.isclose(tau, pinned, rel_tol=1e-3),
+        math.isnan(tau) or math.isclose(tau, pinned, rel_tol=1e-3),
         f"precision, mean: got {tau}, pinned at {pinned:.6g}",
     )
 
@@ -160,8 +160,3 @@ def test_pinned_precision_needs_no_noise(implementation: Implementation, cases: 
 def test_pinned_precision_is_not_reported(implementation: Implementation, cases: Cases) -> None:
     labels = implementation.fit(cases["pinned-above-zero"]).hyperparameters
     require(not labels, f"a pinned precision is reported, as {', '.join(labels)}")
-
-
-def _reported_precision(fit: Estimates) -> float | None:
-    mean = fit.table.get(PRECISION, {}).get("mean", math.nan)
-    return None if math.isnan(mean) else mean

@@ -15,6 +15,11 @@ from logistic_conformance.rules import (
 )
 from logistic_fixtures.oracle import INTERCEPT, PRECISION
 
+OTHER_LINKS = [
+    *("log", "logit", "probit", "cloglog", "inverse", "nonsense"),
+    *("loglog", "cauchit", "sqrt", "neglog", "tan"),
+]
+
 
 @clause("density.likelihood")
 @each(case=["skewed", "skewed-pinned"])
@@ -59,8 +64,10 @@ def test_precision_is_one_over_the_sd(implementation: Implementation, cases: Cas
 def test_variance_falls(implementation: Implementation, cases: Cases, grown: str) -> None:
     """With the variance given, a smaller one must leave the intercept less in doubt."""
     call = cases["pinned-at-zero"]
-    tighter = call.pinned_at(np.log(3)) if grown == "precision" else call
-    tighter = tighter.with_keywords(scale=[3.0] * call.rows) if grown == "scale" else tighter
+    tighter = {
+        "precision": call.pinned_at(np.log(3)),
+        "scale": call.with_keywords(scale=[3.0] * call.rows),
+    }[grown]
     before, after = (implementation.fit(c).table[INTERCEPT]["sd"] for c in (call, tighter))
     require(
         after < 0.95 * before,
@@ -93,8 +100,7 @@ def test_link_names_mean_the_identity(
 
 @clause("link.others", needs="page-keywords")
 @each(
-    link={name: name for name in ("log", "logit", "probit", "cloglog", "inverse", "nonsense")}
-    | {name: name for name in ("loglog", "cauchit", "sqrt", "neglog", "tan")}
+    link={name: name for name in OTHER_LINKS}
     | {"truncated": "ident", "extended": "identity2", "empty": ""}
 )
 def test_other_links_are_refused(implementation: Implementation, cases: Cases, link: str) -> None:

@@ -3,24 +3,20 @@
 import numpy as np
 
 from logistic_conformance.judging import tolerances
-from logistic_conformance.judging.assertions import (
-    assert_cells,
-    assert_declines,
-    cells_against_truth,
-    compare,
-)
+from logistic_conformance.judging.assertions import assert_cells, cells_against_truth, compare
 from logistic_conformance.judging.estimates import Estimates, shown
 from logistic_conformance.judging.marginals import summary_of
 from logistic_conformance.rules import (
     Cases,
     Implementation,
+    assert_declines,
     assert_exact,
     assert_recovers,
     clause,
     each,
     require,
 )
-from logistic_fixtures.cases.recipes import with_duplicate_covariate
+from logistic_fixtures.cases.recipes import flat_priors, with_duplicate_covariate
 
 # Joint and marginal modes, of τ or of θ, are all this close together at n = 1000.
 ANY_KIND_OF_MODE = 0.25
@@ -91,7 +87,7 @@ def test_given_coefficient_priors_are_used(
 
 @clause("posterior.identified", needs="convergence-checks")
 def test_collinear_columns_get_no_numbers(implementation: Implementation, cases: Cases) -> None:
-    twin = cases["plain"].with_priors(intercept=(0, 0), slopes=(0, 0))
+    twin = flat_priors(cases["plain"])
     assert_declines(implementation, with_duplicate_covariate(twin), twin=twin)
 
 
@@ -100,7 +96,7 @@ def test_collinear_columns_get_no_numbers(implementation: Implementation, cases:
 def test_constant_covariate_gets_no_number(
     implementation: Implementation, cases: Cases, value: float
 ) -> None:
-    twin = cases["plain"].with_priors(intercept=(0, 0), slopes=(0, 0))
+    twin = flat_priors(cases["plain"])
     assert_declines(implementation, twin.with_columns(x1=[value] * twin.rows), twin=twin)
 
 

@@ -1,5 +1,6 @@
 """The priors on the precision."""
 
+from logistic_conformance.judging.assertions import REFUSAL_PREFIX
 from logistic_conformance.judging.outcomes import Unsupported
 from logistic_conformance.protocol.messages import Refused
 from logistic_conformance.rules import (
@@ -97,7 +98,7 @@ def test_message_names_the_unknown_prior(
 ) -> None:
     twin = cases["plain"].with_hyper(prior="loggamma", **ENTRIES["with-param"])
     message = assert_refuses(implementation, twin.with_hyper(prior=name), twin=twin).message
-    wanted = f"pyinla safety check: unknown prior '{name}'"
+    wanted = f"{REFUSAL_PREFIX} unknown prior '{name}'"
     require(wanted in message, f'the message is "{message}", and must contain "{wanted}"')
 
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from logistic_conformance.judging.estimates import Estimates
 from logistic_conformance.rules import Cases, Implementation, assert_same, clause, each, for_all
 from logistic_fixtures.call import Call
+from logistic_fixtures.cases.recipes import flat_priors
 from logistic_fixtures.oracle import INTERCEPT, PRECISION
 
 VAGUE = 1e-4
@@ -83,7 +84,7 @@ def test_flat_priors_suit_any_units(
     implementation: Implementation, cases: Cases, factor: float
 ) -> None:
     """Only flat priors call for a check of collinearity, which units must not sway."""
-    call = cases["plain"].with_priors(intercept=(0, 0), slopes=(0, 0))
+    call = flat_priors(cases["plain"])
     assert_same(
         implementation,
         call.with_columns(x1=call.column("x1") * factor),

@@ -1,0 +1,102 @@
+"""The data of a binomial call: what is refused, and what must not matter."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from logistic_conformance.rules import (
+    ROWS,
+    Cases,
+    Implementation,
+    assert_leaves_unchanged,
+    assert_refuses,
+    assert_same,
+    clause,
+    each,
+    for_all,
+)
+
+
+@clause("binomial.response", needs="response-checks")
+@each(bad={"two": 2, "negative": -1, "fraction": 0.5}, row=ROWS)
+def test_one_trial_succeeds_or_fails(
+    implementation: Implementation, cases: Cases, bad: float, row: int
+) -> None:
+    valid = cases["bernoulli"]
+    assert_refuses(implementation, valid.with_value("y", row, bad), twin=valid)
+
+
+@clause("binomial.response", needs="response-checks")
+@each(bad=["above-its-trials", "negative", "fraction"])
+def test_successes_are_counted_from_zero_to_the_trials(
+    implementation: Implementation, cases: Cases, bad: str
+) -> None:
+    valid = cases["binomial"]
+    row = int(np.argmin(valid.keywords["Ntrials"]))  # so that other rows allow the same count
+    values = {"above-its-trials": valid.keywords["Ntrials"][row] + 1, "negative": -1}
+    assert_refuses(implementation, valid.with_value("y", row, values.get(bad, 0.999)), twin=valid)
+
+
+@clause("binomial.response", needs="response-checks")
+@each(coding={"one-and-two": (1, 2), "signs": (-1, 1), "nearly-whole": (1e-6, 1)})
+def test_other_codings_are_refused(
+    implementation: Implementation, cases: Cases, coding: tuple[float, float]
+) -> None:
+    valid = cases["bernoulli"]
+    assert_refuses(
+        implementation, valid.with_columns(y=np.take(coding, valid.column("y"))), twin=valid
+    )
+
+
+@clause("binomial.dtype", needs="frames")
+@each(vectors=["array", "list"])
+def test_trials_may_be_floats(implementation: Implementation, cases: Cases, vectors: str) -> None:
+    call = cases["binomial"]
+    floats = call.with_keywords(Ntrials=np.array(call.keywords["Ntrials"], dtype=float))
+    assert_same(implementation, floats.held_as(vectors=vectors), as_for=call)
+
+
+@clause("binomial.dtype", needs="frames")
+@each(dtype=["bool", "float64", "uint8"])
+def test_response_dtype_does_not_matter(
+    implementation: Implementation, cases: Cases, dtype: str
+) -> None:
+    call = cases["bernoulli"]
+    assert_same(implementation, call.held_as(dtypes={"y": dtype}), as_for=call)
+
+
+@clause("binomial.dtype", needs="frames")
+@each(dtype=["object", "Int64"])
+def test_covariate_dtype_does_not_matter(
+    implementation: Implementation, cases: Cases, dtype: str
+) -> None:
+    call = cases["uncentred"]
+    assert_same(implementation, call.held_as(dtypes={"x1": dtype}), as_for=call)
+
+
+@clause("binomial.order")
+def test_any_order_of_rows_and_terms(implementation: Implementation, cases: Cases) -> None:
+    call = cases["binomial-five-terms"]
+
+    def check(terms: list[str]) -> None:
+        shuffled = call.with_rows(cases.rng(" ".join(terms)).permutation(call.rows))
+        assert_same(implementation, shuffled.with_terms(*terms), as_for=call)
+
+    for_all(implementation, st.permutations(call.keywords["model"]["fixed"][::-1]), check, 3)
+
+
+@clause("binomial.order", needs="frames")
+@each(vectors=["array", "series"])
+def test_trials_follow_their_rows(
+    implementation: Implementation, cases: Cases, vectors: str
+) -> None:
+    call = cases["binomial"]
+    reindexed = call.held_as(index=range(call.rows - 1, -1, -1), vectors=vectors)
+    assert_same(implementation, reindexed, as_for=call)
+
+
+@clause("binomial.arguments", needs="frames")
+@each(case=["binomial", "lesson"])
+def test_binomial_call_leaves_its_arguments(
+    implementation: Implementation, cases: Cases, case: str
+) -> None:
+    assert_leaves_unchanged(implementation, cases[case])
