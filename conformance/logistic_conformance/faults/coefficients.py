@@ -30,6 +30,10 @@ class _WithGaussianRows(Binomial):
         return replace(super().with_rows(rows), precision=self.precision[rows])
 
 
+def _text_columns(call: Inputs) -> list[str]:
+    return [x for x in call.covariates if pd.api.types.infer_dtype(call.data[x]) == "string"]
+
+
 @on_call(
     "posterior.coefficient-priors logit-prior.slopes",
     "The precision of a coefficient's prior is read as an SD.",
@@ -124,11 +128,27 @@ def keeps_intercept(call: Inputs) -> None:
     call.model["fixed"] = call.covariates
 
 
+@on_model("model.intercept", "Without an intercept, the first slope gets the intercept's prior.")
+def first_slope_for_intercept(model: Model, call: Inputs) -> Model:
+    if INTERCEPT in model.labels:
+        return model
+    return replace(
+        model,
+        prior_mean=np.append(call.priors.get("mean.intercept", 0), model.prior_mean[1:]),
+        prior_precision=np.append(call.priors.get("prec.intercept", 0), model.prior_precision[1:]),
+    )
+
+
+@on_call("model.categorical", "The baseline of a column of text is the first level to appear.")
+def levels_by_appearance(call: Inputs) -> None:
+    for name in _text_columns(call):
+        call.data[name] = pd.Categorical(call.data[name], call.data[name].unique())
+
+
 @on_call("model.categorical", "A column of text is fitted as one column of numeric codes.")
 def levels_as_numbers(call: Inputs) -> None:
-    for name in call.covariates:
-        if pd.api.types.infer_dtype(call.data[name]) == "string":
-            call.data[name] = pd.factorize(call.data[name], sort=True)[0]
+    for name in _text_columns(call):
+        call.data[name] = pd.factorize(call.data[name], sort=True)[0]
 
 
 @on_call("model.missing-response", "A missing response counts as 0.")
@@ -155,6 +175,18 @@ def default_intercept_prior(call: Inputs) -> None:
 def partial_priors_lose_defaults(call: Inputs) -> None:
     if call.priors:
         call.priors.setdefault("prec", 0)
+
+
+@on_call("model.default-priors", "A `prec` without `prec.intercept` is put on the intercept too.")
+def prec_reaches_intercept(call: Inputs) -> None:
+    if isinstance(call.priors.get("prec"), int | float) and "prec_intercept" not in call.priors:
+        call.priors.setdefault("prec.intercept", call.priors["prec"])
+
+
+@on_call("model.default-priors", "A slope that a `prec` by label leaves out gets a flat prior.")
+def unlisted_slope_is_flat(call: Inputs) -> None:
+    if isinstance(given := call.priors.get("prec"), dict):
+        call.priors["prec"] = dict.fromkeys(call.covariates, 0) | given
 
 
 @on_call("model.default-priors", "By default a slope's prior has mean 1, and not 0.")

@@ -68,13 +68,18 @@ def refuses_integer_scale(call: Inputs) -> None:
     refuse_if(np.asarray(call.scale).dtype.kind == "i", "scale must hold floats")
 
 
-@on_call("frame.columns", "A row is dropped for a gap in a column that the model does not name.")
+@on_call(
+    "frame.columns binomial.order",
+    "A row is dropped for a gap in a column that the model does not name.",
+)
 def drops_rows_with_any_gap(call: Inputs) -> None:
     if call.scale is None:
         call.data = call.data.dropna()
 
 
-@on_call("frame.columns", "The response is the first column, whatever the model says.")
+@on_call(
+    "frame.columns binomial.order", "The response is the first column, whatever the model says."
+)
 def response_by_position(call: Inputs) -> None:
     call.y = call.data.iloc[:, 0].to_numpy()
 

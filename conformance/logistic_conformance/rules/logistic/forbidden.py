@@ -21,6 +21,7 @@ SETTINGS = {
     "with-scale": "heteroscedastic",
     "pinned": "pinned-with-scale",
     "with-everything": "every-setting",
+    "with-priors": "crowded-all-priors",
 }
 # Each spoils the case `heteroscedastic` in one way.
 OTHER_REFUSALS: dict[str, Callable[[Call], Call]] = {

@@ -1,11 +1,11 @@
 """How the caller holds the data, which must not matter."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
 
 from logistic_conformance.rules import Cases, Implementation, assert_same, clause, each
+from logistic_fixtures.cases.recipes import among_unused_columns
 
 INDEXES: dict[str, Callable[[int], object]] = {
     "reversed": lambda rows: range(rows - 1, -1, -1),
@@ -61,10 +61,7 @@ def test_scale_may_be_integers(implementation: Implementation, cases: Cases, vec
 @clause("frame.columns")
 def test_unused_columns_do_not_matter(implementation: Implementation, cases: Cases) -> None:
     call = cases["plain"]
-    gaps = [math.nan if row % 3 == 0 else 1.0 * row for row in range(call.rows)]
-    data = {"gaps": gaps, "note": ["text"] * call.rows, "x1": call.column("x1")}
-    wider = call.with_keywords(data=data | {"y": call.column("y"), "E": [2.0] * call.rows})
-    assert_same(implementation, wider, as_for=call)
+    assert_same(implementation, among_unused_columns(call), as_for=call)
 
 
 @clause("frame.columns")

@@ -109,7 +109,7 @@ def test_other_links_are_refused(implementation: Implementation, cases: Cases, l
 
 
 @clause("link.others", needs="page-keywords")
-@each(case=["pinned-with-scale", "every-setting"])
+@each(case=["pinned-with-scale", "every-setting", "crowded-all-priors"])
 def test_link_is_checked_beside_other_settings(
     implementation: Implementation, cases: Cases, case: str
 ) -> None:

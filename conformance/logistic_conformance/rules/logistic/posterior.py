@@ -53,6 +53,7 @@ def test_size_and_origin_change_nothing(
     case=[
         *("crowded-prior", "crowded-pinned", "crowded-all-priors", "crowded-pinned-priors"),
         *("sample-prior", "sample-pinned"),
+        *("normal-with-priors", "loggamma-by-label", "pinned-by-label"),
     ]
 )
 def test_settings_hold_together(implementation: Implementation, cases: Cases, case: str) -> None:

@@ -73,7 +73,12 @@ def test_scales_cannot_all_be_bad(implementation: Implementation, cases: Cases, 
 
 
 @clause("scale.positive", needs="page-keywords")
-@each(case=["pinned-with-scale", "loggamma-with-scale", "page-scale-example", "every-setting"])
+@each(
+    case=[
+        *("pinned-with-scale", "loggamma-with-scale", "page-scale-example", "every-setting"),
+        "crowded-all-priors",
+    ]
+)
 def test_scale_is_checked_in_any_call(
     implementation: Implementation, cases: Cases, case: str
 ) -> None:

@@ -31,6 +31,13 @@ def test_intercept_can_be_removed(
     assert_exact(implementation, call, as_for=cases["no-intercept"])
 
 
+@clause("model.intercept", needs="page-keywords posterior")
+def test_slope_keeps_its_prior_without_an_intercept(
+    implementation: Implementation, cases: Cases
+) -> None:
+    assert_exact(implementation, cases["no-intercept-with-prior"])
+
+
 @clause("model.categorical", needs="page-keywords")
 def test_text_column_expands_to_contrasts(implementation: Implementation, cases: Cases) -> None:
     assert_exact(implementation, cases["categorical"])
@@ -61,12 +68,20 @@ def test_unnamed_priors_keep_their_defaults(implementation: Implementation, case
 
 @clause("model.default-priors", needs="page-keywords posterior")
 def test_slope_prior_is_centred_on_zero(implementation: Implementation, cases: Cases) -> None:
-    """Under the default precision, a wrong mean would hardly show."""
-    firm, centred = (
-        cases["plain"].with_keywords(control={"fixed": {"prec": 400} | mean})
-        for mean in ({}, {"mean": 0})
+    """Under the default precision, a wrong mean would hardly show. The intercept stays flat."""
+    firm = cases["plain"].with_keywords(control={"fixed": {"prec": 400}})
+    assert_same(implementation, firm, as_for=firm.with_priors(intercept=(0, 0), slopes=(0, 400)))
+
+
+@clause("model.default-priors", needs="page-keywords posterior")
+def test_unlisted_slope_keeps_its_default(implementation: Implementation, cases: Cases) -> None:
+    call = cases["default-priors-felt"]
+    call = call.with_columns(x2=call.column("x1")[::-1]).with_terms("1", "x1", "x2")
+    partly, fully = (
+        call.with_keywords(control={"fixed": {"prec": precisions}})
+        for precisions in ({"x2": 1}, {"x1": 0.001, "x2": 1})
     )
-    assert_same(implementation, firm, as_for=centred)
+    assert_same(implementation, partly, as_for=fully)
 
 
 @clause("model.underscores", needs="page-keywords posterior")

@@ -14,6 +14,7 @@ from logistic_conformance.rules import (
     each,
     for_all,
 )
+from logistic_fixtures.cases.recipes import among_unused_columns
 
 
 @clause("binomial.response", needs="response-checks")
@@ -92,6 +93,12 @@ def test_trials_follow_their_rows(
     call = cases["binomial"]
     reindexed = call.held_as(index=range(call.rows - 1, -1, -1), vectors=vectors)
     assert_same(implementation, reindexed, as_for=call)
+
+
+@clause("binomial.order")
+def test_only_the_named_columns_count(implementation: Implementation, cases: Cases) -> None:
+    call = cases["bernoulli"]
+    assert_same(implementation, among_unused_columns(call), as_for=call)
 
 
 @clause("binomial.arguments", needs="frames")

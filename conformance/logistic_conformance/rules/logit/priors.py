@@ -22,7 +22,7 @@ PROBABILITIES = [0.01, 0.25, 0.5, 0.8, 0.99]
 
 
 @clause("logit-prior.intercept", needs="posterior")
-@each(part=["mean", "precision"])
+@each(part=["mean", "precision", "alone"])
 def test_intercept_prior_is_felt(implementation: Implementation, cases: Cases, part: str) -> None:
     assert_exact(implementation, cases[f"intercept-prior-{part}"])
 

@@ -44,7 +44,10 @@ def test_trials_may_be_given_one_a_row(implementation: Implementation, cases: Ca
 
 @clause("binomial.posterior")
 @each(
-    case=["binomial-many-trials", "binomial-far-rows", "bernoulli-5003-rows", "spector", "beetles"]
+    case=[
+        *("binomial-many-trials", "binomial-far-rows", "binomial-crowded", "bernoulli-5003-rows"),
+        *("spector", "beetles"),
+    ]
 )
 def test_binomial_posterior_is_exact(
     implementation: Implementation, cases: Cases, case: str
