@@ -8,23 +8,12 @@ from logistic_conformance.protocol.messages import Fitted
 from logistic_fixtures.call import Call
 from logistic_fixtures.cases import Cases
 
-FITTING = {
-    "logistic": "fits `family='logistic'`",
-    "binomial": "fits `family='binomial'`",
-    "scale": "takes `scale`",
-    "trials": "takes `Ntrials` for the binomial family",
-    "pinning": "holds the precision at a given value",
-    "precision-priors": "takes the priors of the registry on the precision",
-    "coefficient-priors": "takes normal priors through `control['fixed']`",
-    "priors-by-label": "takes a different prior for each slope",
-    "flat-priors": "takes a precision of 0 as a flat prior",
-    "mode": "reports a `mode` beside the other statistics",
-    "marginals": "reports marginal densities",
-    "response-checks": "is given the response as it is, so that refusing a bad one is up to it",
-    "frames": "is given the pandas objects of `call.arguments()`",
-    "page-keywords": "reads `model`, `control`, `scale` and `E` itself, and checks them",
-    "page-errors": "claims pyINLA's error class and wording",
-}
+# docs/adapters.md says what each one means.
+FITTING = (
+    *("logistic", "binomial", "scale", "trials", "pinning"),
+    *("precision-priors", "coefficient-priors", "priors-by-label", "flat-priors"),
+    *("mode", "marginals", "response-checks", "frames", "page-keywords", "page-errors"),
+)
 
 _POINT = {"mu": [0.0], "tau": [1.0], "scale": [1.0]}
 _PRIOR = {"mean": [0.0], "precision": [1.0]}

@@ -40,4 +40,5 @@ def _read(specification: str) -> dict[str, Clause]:
     }
 
 
-CLAUSES = _read(files(__package__).joinpath("CONFORMANCE.md").read_text(encoding="utf-8"))
+SPECIFICATION = files(__package__).joinpath("CONFORMANCE.md").read_text(encoding="utf-8")
+CLAUSES = _read(SPECIFICATION)

@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -46,32 +47,47 @@ def validated(model: type[M], values: Mapping[str, Any], source: object) -> M:
 
 def make_room_for(path: Path) -> None:
     """Find out before a long run, and not after it, that its report cannot be saved."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
-    if path.is_dir():
-        raise UsageError(f"cannot write {path}: it is a directory")
+    with _writing(path):
+        if not path.parent.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_dir():
+            raise UsageError(f"cannot write {path}: it is a directory")
+        if not _is_stream(path):
+            with _draft_of(path) as draft:
+                draft.touch()
 
 
 def write_whole(path: Path, text: str) -> None:
     """Leave either the old file or the new one, whatever happens."""
     make_room_for(path)
-    try:
-        if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
+    with _writing(path):
+        if _is_stream(path):
             path.write_text(text, encoding="utf-8")
-        else:
-            _replace(path.resolve(), text)
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+            return
+        with _draft_of(path) as draft:
+            draft.write_text(text, encoding="utf-8")
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(os.path.realpath(path))
 
 
-def _replace(path: Path, text: str) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe, which cannot be replaced."""
+    return path.exists() and not path.is_file()
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    draft = Path(os.path.realpath(path)).with_name(f".logistic-conformance.{os.getpid()}")
     try:
-        draft.write_text(text, encoding="utf-8")
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
+        yield draft
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from logistic_conformance.errors import UsageError
+from logistic_conformance.files import validated
 from logistic_conformance.judging import tolerances
 from logistic_conformance.judging.assertions import cells_against_truth
 from logistic_conformance.judging.estimates import canonical, shown
@@ -23,7 +24,8 @@ def check(implementation: object, *, accuracy: Accuracy | None = None, **call: A
     keywords. Raises `OracleError` if the exact answer cannot be had.
     """
     target = implementation if isinstance(implementation, str) else None
-    options, own = Options(target=target, accuracy=accuracy), Call.from_arguments(call)
+    options = validated(Options, {"target": target, "accuracy": accuracy}, "wrong option")
+    own = Call.from_arguments(call)
     labels = _labels_as_written(own)
     with connect(options, None if target else implementation) as session:
         tolerances.truth(own, session.accuracy)  # fail on the oracle's limits before a long fit

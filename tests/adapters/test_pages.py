@@ -5,24 +5,14 @@ import re
 import shlex
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 from command import command
+from pages import blocks, page
 from third_party import OFFLINE, heavy, require_r
 
 from logistic_conformance.adapters import R_SCRIPTS, SHIPPED
 from logistic_conformance.capabilities import FITTING, FUNCTIONS
-
-DOCS = Path(__file__).parents[2] / "docs"
-GUIDE, FINDINGS = ((DOCS / f"{page}.md").read_text("utf-8") for page in ("adapters", "findings"))
-
-
-def blocks(page, heading, language):
-    section = page.split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    found = re.findall(rf"^```{language}\n(.*?)^```", section, re.MULTILINE | re.DOTALL)
-    assert found
-    return "\n".join(found)
 
 
 @pytest.mark.parametrize(("heading", "language"), [("In Python", "python"), ("In R", "r")])
@@ -30,9 +20,9 @@ def test_the_guides_adapter_works(tmp_path, heading, language):
     if language == "r":
         require_r()
         shutil.copy(R_SCRIPTS["base-r"].with_name("_serve.R"), tmp_path)
-    source = blocks(GUIDE, heading, language)
+    source = blocks("adapters", language, heading)[0]
     (tmp_path / source.split()[1]).write_text(source, "utf-8")
-    for line in blocks(GUIDE, heading, "sh").splitlines():
+    for line in blocks("adapters", "sh", heading)[0].splitlines():
         done = command(*shlex.split(line)[1:], cwd=tmp_path)
         assert done.returncode == 0, done.stdout + done.stderr
 
@@ -40,14 +30,14 @@ def test_the_guides_adapter_works(tmp_path, heading, language):
 def test_the_guides_tables_are_complete():
     rows = [f"| `{name}` |" for name in [*FITTING, *SHIPPED, *R_SCRIPTS]]
     rows += [f"| `{name}({', '.join(arguments)})` |" for name, arguments in FUNCTIONS.items()]
-    assert [row for row in rows if row not in GUIDE] == []
+    assert [row for row in rows if row not in page("adapters")] == []
 
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("heading", ["statsmodels", "scikit-learn"])
 def test_python_findings_hold_without_the_suite(heading):
     examples = doctest.DocTestParser().get_doctest(
-        blocks(FINDINGS, heading, "pycon"), {}, heading, None, None
+        "\n".join(blocks("findings", "pycon", heading)), {}, heading, None, None
     )
     assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed
 
@@ -58,7 +48,7 @@ def test_python_findings_hold_without_the_suite(heading):
 )
 def test_r_findings_hold_without_the_suite(tmp_path, heading, package, prefix):
     require_r(package)
-    source = blocks(FINDINGS, heading, "r")
+    source = "\n".join(blocks("findings", "r", heading))
     (tmp_path / "confirm.R").write_text(source, "utf-8")
     printed = subprocess.check_output([*prefix, "Rscript", "confirm.R"], cwd=tmp_path, text=True)
     assert [line.strip() for line in printed.splitlines()] == re.findall(r"#> (.*)", source)

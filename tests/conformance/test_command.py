@@ -1,9 +1,14 @@
 import re
 import shlex
+from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from command import command, outcomes, run
+from in_process import judge
 
+from logistic_conformance import Adapter
+from logistic_conformance.cli import main
 from logistic_conformance.running import catalogue
 from logistic_conformance.running.options import Options
 
@@ -31,6 +36,37 @@ def test_failure_says_what_was_wrong_and_replays_alone(tmp_path):
     again, replayed = run(*shlex.split(first["replay"])[2:], cwd=tmp_path)
     assert again.returncode == 1
     assert [result["message"] for result in replayed["results"]] == [first["message"]]
+
+
+def test_replay_overrules_pyproject_as_the_run_did(tmp_path):
+    (tmp_path / "pyproject.toml").write_text(
+        '[tool.logistic-conformance]\nseed = 4\nonly = "bayes"\n'
+    )
+    typed = ["-k", "moments.variance and narrow", "--seed", 0, "--only", "logistic"]
+    (first,) = run("fault:printed-variance", *typed, cwd=tmp_path)[1]["results"]
+    _, replayed = run(*shlex.split(first["replay"])[2:], cwd=tmp_path)
+    assert [result["message"] for result in replayed["results"]] == [first["message"]]
+
+
+@pytest.mark.parametrize("word", ["every", "rule", "run", "param"])
+def test_k_matches_only_rule_ids_and_clause_ids(word):
+    rules = catalogue.selected(Options())
+    expected = [id for rule in rules for id in rule.ids if word in f"{id} {rule.clause.id}".lower()]
+    assert [result.rule for result in judge(Adapter, keyword=word).results] == expected
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device plays a full disk")
+def test_verdict_is_shown_although_the_disk_is_full(tmp_path):
+    done = command("run", "scipy", "-k", "sigmoid.values", "--json", "/dev/full", cwd=tmp_path)
+    assert (done.returncode, done.stdout.splitlines()[-1][:8]) == (2, "CONFORMS")
+    assert "cannot write /dev/full" in done.stderr
+
+
+def test_crash_of_the_suite_does_not_read_as_a_failing_implementation(monkeypatch):
+    monkeypatch.setattr("logistic_conformance.protocol.schema.schema", lambda: 1 / 0)
+    done = CliRunner().invoke(main, ["schema"])
+    assert done.exit_code == 2
+    assert "ZeroDivisionError" in done.stderr
 
 
 def test_x_stops_at_the_first_failure(tmp_path):
@@ -81,10 +117,16 @@ def test_run_that_checks_nothing_is_undecided(tmp_path, arguments, reason):
         (["reference", "--json", "."], "is a directory"),
         (["reference", "--json", "a", "--baseline", "a"], "named twice"),
         (["reference", "--update-baseline"], "needs --baseline"),
+        (["reference", "--json", "half_written.py/a"], "Not a directory"),
+        (["reference", "--json", "a" * 300], "name too long"),
+        (["reference", "--html", "dangling"], "cannot write dangling"),
+        (["reference", "--baseline", "dangling", "--update-baseline"], "cannot write dangling"),
+        (["caf\udce9:fit"], r"'caf\udce9:fit' is not UTF-8"),
     ],
 )
 def test_wrong_usage_gets_one_line(tmp_path, arguments, cause):
     (tmp_path / "half_written.py").write_text("def fit(:\n")
+    (tmp_path / "dangling").symlink_to("no/such/folder")
     done = command("run", *arguments, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     (line,) = done.stderr.splitlines()

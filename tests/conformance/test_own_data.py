@@ -42,6 +42,43 @@ def test_wrong_fitter_shows_where_it_is_wrong(call):
     assert not table["ok"].all()
 
 
+@pytest.mark.parametrize(
+    ("implementation", "name"), [(pyinla, "Dose  in\xa0mg\n(daily)"), ("reference", "Inf")]
+)
+def test_any_column_name_will_do(implementation, name, call):
+    call["data"] = call["data"].rename(columns={"Dose (mg)": name})
+    call["model"]["fixed"][1] = name
+    assert check(implementation, **call).loc[name, "ok"].all()
+
+
+def test_function_without_a_readable_signature_is_called(call):
+    class Compiled:
+        @property
+        def __signature__(self):
+            raise ValueError("no signature found for builtin")
+
+        def __call__(self, **call):
+            return pyinla(**call)
+
+    assert check(Compiled(), **call)["ok"].all()
+
+
+def test_what_it_says_in_an_error_cannot_steer_a_terminal(call):
+    def fitter(**given):
+        if "arm" in given["data"]:
+            raise ValueError("\x1b[2J\udcff")
+        return pyinla(**given)
+
+    with pytest.raises(AssertionError) as caught:
+        check(fitter, **call)
+    assert str(caught.value) == r"a valid call was refused: \x1b[2J\udcff"
+
+
+def test_unknown_accuracy_class_is_named(call):
+    with pytest.raises(UsageError, match="accuracy"):
+        check(pyinla, accuracy="exakt", **call)
+
+
 def test_labels_that_cannot_be_told_apart_are_refused():
     data = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 3)), columns=[*"yxX"])
     with pytest.raises(UsageError, match="'x' and 'X'"):

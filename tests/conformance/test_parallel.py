@@ -52,6 +52,19 @@ def test_remote_workers_give_the_same_report(tmp_path, serial):
             worker.wait()
 
 
+def test_x_is_no_accident_on_a_worker(tmp_path):
+    done, report = run(*SOME, "-x", "--tx", "popen", cwd=tmp_path)
+    assert (done.returncode, report["reason"]) == (1, "1 rule failed, in 1 clause")
+
+
+def test_worker_that_lacks_the_suite_is_named(tmp_path):
+    (tmp_path / "bare").write_text(f'#!/bin/sh\nexec {sys.executable} -S "$@"\n')
+    (tmp_path / "bare").chmod(0o755)
+    done, report = run(*SOME, "--tx", "popen//python=./bare", cwd=tmp_path)
+    assert done.returncode == 2
+    assert "a worker died: ModuleNotFoundError" in report["reason"]
+
+
 def test_replicates_are_spread_over_workers_and_fitted_once(tmp_path):
     (tmp_path / "counted.py").write_text(
         "import os\n"

@@ -2,6 +2,7 @@ import json
 import math
 import shlex
 import sys
+from decimal import Decimal
 
 import jsonschema
 import numpy as np
@@ -187,15 +188,30 @@ def test_refusal_without_a_fitted_twin_proves_nothing():
     assert {result.outcome for result in report.results} == {"inconclusive"}
 
 
-def test_numbers_that_are_not_finite_fail():
+@pytest.mark.parametrize("blank", [math.nan, None, "n/a"])
+@pytest.mark.parametrize(
+    ("column", "expected"),
+    [("mean", ("fail", "(Intercept), mean: got nan")), ("kld", ("pass", ""))],
+)
+def test_cell_that_is_no_number_fails_where_it_is_needed(blank, column, expected):
     class Blank(Adapter):
         capabilities = frozenset({"logistic"})
 
         def fit(self, call):
-            return Fit(fixed=pyinla(**call.arguments()).summary_fixed * math.nan)
+            result = pyinla(**call.arguments())
+            return Fit(result.summary_fixed.assign(**{column: blank}), result.summary_hyperpar)
 
     (result,) = judge(Blank, keyword="moments.unit").results
-    assert (result.outcome, result.message) == ("fail", "(Intercept), mean: got nan")
+    assert (result.outcome, result.message) == expected
+
+
+def test_adapter_may_describe_itself_loosely():
+    class Loose(Adapter):
+        version = Decimal("1.2")
+        capabilities = "logistic"
+
+    hello = json.loads(to_line(Local(Loose()).respond({"op": "hello"})))["hello"]
+    assert (hello["version"], hello["capabilities"]) == ("1.2", ["logistic"])
 
 
 def test_family_that_is_fitted_only_sometimes_is_not_excused():

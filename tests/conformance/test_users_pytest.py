@@ -43,9 +43,17 @@ def test_k_and_lf_and_pdb_work(their_pytest):
     done = their_pytest(faulty, "-k", "forbidden.E or forbidden.Ntrials")
     assert "FAIL forbidden.E (documented)" in done.stdout
     assert " passed" in done.stdout.splitlines()[-1]
+    assert "def test_" not in done.stdout
     again = their_pytest(faulty, "--lf", "-x", "--pdb", typed="p call.rows\ncontinue\n")
     assert "(Pdb) 60" in again.stdout
     assert " passed" not in again.stdout.splitlines()[-1]
+
+
+def test_implementation_that_cannot_start_gets_one_line_a_test(their_pytest):
+    done = their_pytest("'nowhere:fit'", "-k", "moments.unit")
+    assert done.returncode == 1
+    assert "\ncannot load nowhere:fit: ModuleNotFoundError" in done.stdout
+    assert len(done.stdout.splitlines()) < 10
 
 
 def test_baseline_applies(their_pytest, tmp_path):

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from logistic_conformance.reports import html, junit, markdown
 from logistic_conformance.reports.model import Gate
-from logistic_conformance.reports.text import one_line
+from logistic_conformance.text import one_line
 
 MARKUP = [
     "<script>alert(1)</script>",

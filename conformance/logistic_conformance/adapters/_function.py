@@ -24,6 +24,8 @@ class PageFunction(Adapter):
             inspect.signature(self.function).bind_partial(**arguments)
         except TypeError as error:
             raise Refusal(str(error)) from None
+        except ValueError:
+            pass  # a compiled function may have no signature to read
         result = self.function(**arguments)
         marginals = _marginals(result, "marginals_fixed")
         for marginal in _marginals(result, "marginals_hyperpar").values():

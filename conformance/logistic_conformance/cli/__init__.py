@@ -2,6 +2,7 @@
 
 import io
 import sys
+import traceback
 from typing import Any
 
 import click
@@ -12,6 +13,7 @@ from logistic_conformance.cli.protocol import export, schema, smoke
 from logistic_conformance.cli.run import run
 from logistic_conformance.cli.saved import compare, report
 from logistic_conformance.errors import UsageError
+from logistic_conformance.text import printable
 
 
 class Commands(click.Group):
@@ -19,29 +21,25 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except UsageError as error:
-            from logistic_conformance.reports.text import printable
-
             click.echo(f"logistic-conformance: {printable(str(error))}", err=True)
         except KeyboardInterrupt:
             click.echo("logistic-conformance: interrupted", err=True)
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception:
+            # Python's own status, 1, would say that the implementation fails.
+            traceback.print_exc()
         raise SystemExit(2)
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands,
+    commands=[run, faults, report, compare, list_clauses, explain, smoke, export, schema],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="logistic-conformance")
 def main() -> None:
     """Check an implementation of Bayesian logistic or logit regression against its rules."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Not every encoding of a terminal or a pipe has τ.
         sys.stdout.reconfigure(errors="backslashreplace")
-
-
-main.add_command(run)
-main.add_command(faults)
-main.add_command(report)
-main.add_command(compare)
-main.add_command(list_clauses)
-main.add_command(explain)
-main.add_command(smoke)
-main.add_command(export)
-main.add_command(schema)

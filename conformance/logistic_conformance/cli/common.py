@@ -1,9 +1,12 @@
 """The options that name an implementation, for every subcommand that starts one."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
 import click
+
+from logistic_conformance.errors import UsageError
 
 Command = Callable[..., None]
 ACCURACY = click.Choice(["exact", "approximate", "sampling", "point"])
@@ -23,4 +26,9 @@ def implementation_options(command: Command) -> Command:
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
     """Those that were typed, so that the others can come from `pyproject.toml`."""
+    for value in options.values():
+        try:
+            json.dumps(value, ensure_ascii=False).encode()
+        except UnicodeError:
+            raise UsageError(f"{value!r} is not UTF-8, as every option must be") from None
     return {name: value for name, value in options.items() if value is not None and value != ()}

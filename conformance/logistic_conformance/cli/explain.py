@@ -4,11 +4,10 @@ import re
 import shutil
 import sys
 import textwrap
-from importlib.resources import files
 
 import click
 
-from logistic_conformance.clauses import CHAPTERS, CLAUSES, Clause
+from logistic_conformance.clauses import CHAPTERS, CLAUSES, SPECIFICATION, Clause
 from logistic_conformance.errors import UsageError, did_you_mean
 
 STANDING = {
@@ -16,6 +15,7 @@ STANDING = {
     (False, True): "counted with --strict",
     (False, False): "never counted",
 }
+_ERRATUM = re.compile(r"^### (Erratum (\d+):.*?)\s*(?=^#{2,3} |\Z)", re.MULTILINE | re.DOTALL)
 _FIGURE = re.compile(r"^!\[[^]]*\]\(.*\)\n*", re.MULTILINE)
 
 
@@ -61,9 +61,7 @@ def explain(id: str) -> None:
 
 def _errata_cited_in(clause: Clause) -> list[str]:
     cited = re.findall(r"[Ee]rratum\s+(\d+)", clause.text)
-    whole = files("logistic_conformance").joinpath("CONFORMANCE.md").read_text(encoding="utf-8")
-    errata = re.findall(r"^### (Erratum (\d+):.*?)\s*(?=^#{2,3} |\Z)", whole, re.M | re.S)
-    return [text for text, number in errata if number in cited]
+    return [text for text, number in _ERRATUM.findall(SPECIFICATION) if number in cited]
 
 
 def _rules() -> dict[str, Clause]:

@@ -26,9 +26,11 @@ def smoke(**typed: Any) -> None:
 def export(file: Path | None, seed: int) -> None:
     """Write the cases, expected answers and tolerances as JSON."""
     from logistic_conformance.export import export
-    from logistic_conformance.files import write_whole
+    from logistic_conformance.files import make_room_for, write_whole
     from logistic_conformance.protocol.messages import to_line
 
+    if file:
+        make_room_for(file)
     text = to_line(export(seed)).decode()
     if file:
         write_whole(file, text)

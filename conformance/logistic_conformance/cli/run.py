@@ -69,6 +69,8 @@ def run(update_baseline: bool, **typed: Any) -> None:
 
     report = runner.run(options, update_baseline=update_baseline, on_result=show_progress)
     print("\n" * 2 * bool(report.results), end="", file=stderr, flush=True)
-    save(report, formats)
-    Terminal().show(report)
+    try:
+        save(report, formats)
+    finally:
+        Terminal().show(report)
     sys.exit(report.exit_status)

@@ -13,8 +13,6 @@ from logistic_conformance.protocol.messages import VERSION, Answer, read_answer
 from logistic_conformance.protocol.refusals import is_refusal
 from logistic_fixtures.call import Call
 
-STATISTICS = {"mean", "sd", "0.025quant", "0.5quant", "0.975quant", "mode"}
-
 
 class Local:
     def __init__(self, adapter: Adapter) -> None:
@@ -50,12 +48,15 @@ class Local:
 
 def _hello(adapter: Adapter) -> dict[str, Any]:
     functions = [name for name in FUNCTIONS if getattr(adapter, name, None)]
+    declared = adapter.capabilities
+    if isinstance(declared, str):  # as `("logistic")` is
+        declared = [declared]
     return {
         "protocol": VERSION,
-        "name": adapter.name,
-        "version": adapter.version,
+        "name": str(adapter.name),
+        "version": str(adapter.version),
         "accuracy": adapter.accuracy,
-        "capabilities": [*sorted(adapter.capabilities), *functions],
+        "capabilities": [*sorted(declared), *functions],
     }
 
 
@@ -74,13 +75,17 @@ def _plain_fit(fit: Fit) -> dict[str, Any]:
 def _plain_summary(summary: Summary) -> dict[str, dict[str, float]]:
     rows = summary.to_dict("index") if isinstance(summary, pd.DataFrame) else summary
     return {
-        str(label): {
-            str(name).lower(): np.nan if pd.isna(value) else float(value)
-            for name, value in row.items()
-            if str(name).lower() in STATISTICS
-        }
+        str(label): {str(name).lower(): _number(value) for name, value in row.items()}
         for label, row in rows.items()
     }
+
+
+def _number(value: Any) -> float:
+    """NaN for anything else, which fails a rule only if the rule needs that cell."""
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return np.nan
 
 
 def _plain_values(values: Any) -> list[float] | dict[str, Any]:

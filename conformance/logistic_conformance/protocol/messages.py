@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from logistic_conformance.errors import ProtocolError
+from logistic_conformance.text import printable
 
 VERSION = 1
 Accuracy = Literal["exact", "approximate", "sampling", "point"]
@@ -27,10 +28,16 @@ Number = Annotated[
 LONGEST_TEXT = 1000
 
 
+def _label(text: object) -> str:
+    """With its spaces as they are, since it must match the name of a column."""
+    return str(text)[:LONGEST_TEXT].encode(errors="backslashreplace").decode()
+
+
 def _one_line(text: object) -> str:
-    return " ".join(str(text)[:LONGEST_TEXT].split()).encode(errors="backslashreplace").decode()
+    return printable(" ".join(str(text)[:LONGEST_TEXT].split()))
 
 
+Label = Annotated[str, BeforeValidator(_label)]
 Text = Annotated[str, BeforeValidator(_one_line)]
 
 
@@ -52,10 +59,10 @@ class Marginal(Message):
 
 
 class Fitted(Message):
-    fixed: dict[Text, dict[str, Number]] = {}
-    hyperpar: dict[Text, dict[str, Number]] = {}
-    draws: dict[Text, list[list[Number]]] = {}
-    marginals: dict[Text, Marginal] = {}
+    fixed: dict[Label, dict[Label, Number]] = {}
+    hyperpar: dict[Label, dict[Label, Number]] = {}
+    draws: dict[Label, list[list[Number]]] = {}
+    marginals: dict[Label, Marginal] = {}
     changed: list[Text] = []
 
     @model_validator(mode="after")
@@ -81,7 +88,7 @@ class Answer(Message):
     id: int
     hello: Hello | None = None
     fit: Fitted | None = None
-    values: list[Number] | dict[Text, list[Number]] | None = None
+    values: list[Number] | dict[Label, list[Number]] | None = None
     refusal: Refused | None = None
     crash: Text | None = None
 
@@ -99,6 +106,14 @@ def read_answer(message: object) -> Answer:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "the answer"
         raise ProtocolError(f"malformed answer: {place}: {first['msg']}") from None
+
+
+def read_request(line: bytes) -> dict[str, Any]:
+    sent = json.loads(line)
+    request = from_wire(sent)
+    if "model" in sent.get("call", {}):  # it holds names, and a column may be called `Inf`
+        request["call"]["model"] = sent["call"]["model"]
+    return request
 
 
 def to_line(message: Mapping[str, Any]) -> bytes:

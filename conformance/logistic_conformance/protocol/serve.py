@@ -1,6 +1,5 @@
 """`python -m logistic_conformance.protocol.serve TARGET` answers for a Python target."""
 
-import json
 import os
 import sys
 
@@ -14,7 +13,7 @@ def serve(target: str) -> None:
     from logistic_conformance.adapters import load
     from logistic_conformance.errors import UsageError
     from logistic_conformance.protocol.local import Local
-    from logistic_conformance.protocol.messages import from_wire, to_line
+    from logistic_conformance.protocol.messages import read_request, to_line
 
     sys.path.insert(0, os.getcwd())
     try:
@@ -25,7 +24,7 @@ def serve(target: str) -> None:
         answers.close()
         return
     for line in requests:
-        request = from_wire(json.loads(line))
+        request = read_request(line)
         answer = local.respond(request)
         print(local.log, end="", file=sys.stderr, flush=True)
         answers.write(to_line({"id": request["id"], **answer}))

@@ -10,7 +10,7 @@ from logistic_conformance.reports import summary
 from logistic_conformance.reports.drift import Drift, Move
 from logistic_conformance.reports.model import Report, Result, worst
 from logistic_conformance.reports.terminal import Terminal, clause_style
-from logistic_conformance.reports.text import counted_as, one_line
+from logistic_conformance.text import counted_as, one_line
 
 RULES_NAMED = 5
 

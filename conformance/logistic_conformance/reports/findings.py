@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from logistic_conformance.reports.model import OUTCOMES, Diagnosis, Report, Result
-from logistic_conformance.reports.text import counted_as, details
+from logistic_conformance.reports.wording import details
+from logistic_conformance.text import counted_as
 
 
 @dataclass(frozen=True)

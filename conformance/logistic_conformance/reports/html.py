@@ -5,8 +5,9 @@ import math
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from logistic_conformance import text
 from logistic_conformance.clauses import CHAPTERS, CLAUSES
-from logistic_conformance.reports import evidence, plots, summary, text
+from logistic_conformance.reports import evidence, plots, summary, wording
 from logistic_conformance.reports.findings import excused, findings
 from logistic_conformance.reports.model import Report, worst
 
@@ -42,6 +43,7 @@ def render(report: Report) -> str:
             plots=plots,
             summary=summary,
             text=text,
+            wording=wording,
             worst=worst,
         )
 

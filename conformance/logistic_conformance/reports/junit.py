@@ -6,7 +6,8 @@ from logistic_conformance.clauses import CHAPTERS
 from logistic_conformance.reports import summary
 from logistic_conformance.reports.findings import diagnosis_of, is_excused
 from logistic_conformance.reports.model import Report, Result
-from logistic_conformance.reports.text import describe, one_line, printable
+from logistic_conformance.reports.wording import describe
+from logistic_conformance.text import one_line, printable
 
 COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
@@ -11,7 +11,7 @@ from logistic_conformance.protocol.messages import Accuracy
 
 # From worst to best: a clause has the outcome of its worst rule that ran.
 Outcome = Literal["fail", "error", "inconclusive", "pass", "unsupported"]
-OUTCOMES: tuple[Outcome, ...] = ("fail", "error", "inconclusive", "pass", "unsupported")
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 Verdict = Literal["conforms", "fails", "undecided"]
 Profile = Literal["gate", "thorough"]
 

@@ -1,5 +1,6 @@
 """Writing a report to the files that the user asked for."""
 
+import os
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
@@ -12,7 +13,7 @@ from logistic_conformance.reports.model import Report
 def destinations(wanted: Mapping[str, Path | None], spared: Path | None) -> dict[str, Path]:
     """The path of each format that has one. `spared` is an input, which none may overwrite."""
     formats = {name: path for name, path in wanted.items() if path}
-    paths = [path.resolve() for path in (*formats.values(), spared) if path]
+    paths = [Path(os.path.realpath(path)) for path in (*formats.values(), spared) if path]
     for path in paths:
         if paths.count(path) > 1:
             raise UsageError(f"{path.name} is named twice, and each use needs a file of its own")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from logistic_conformance.clauses import CHAPTERS, CLAUSES
 from logistic_conformance.reports.findings import excused
 from logistic_conformance.reports.model import OUTCOMES, Report, Result
-from logistic_conformance.reports.text import counted_as, one_line
+from logistic_conformance.text import counted_as, one_line
 
 LONGEST_NAME = 72
 

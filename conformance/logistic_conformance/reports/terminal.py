@@ -10,7 +10,8 @@ from logistic_conformance.clauses import CHAPTERS
 from logistic_conformance.reports import summary
 from logistic_conformance.reports.findings import findings
 from logistic_conformance.reports.model import Outcome, Report, Result, worst
-from logistic_conformance.reports.text import headline, one_line, printable
+from logistic_conformance.reports.wording import headline
+from logistic_conformance.text import one_line, printable
 
 STYLES: dict[Outcome, str] = {
     "pass": "green",

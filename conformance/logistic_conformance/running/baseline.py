@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 import tomlkit
 from pydantic import BaseModel, ConfigDict, StringConstraints
@@ -11,12 +11,11 @@ from logistic_conformance.clauses import CLAUSES
 from logistic_conformance.errors import UsageError, did_you_mean
 from logistic_conformance.files import read_toml, validated, write_whole
 from logistic_conformance.reports.model import Diagnosis, Result
-from logistic_conformance.reports.text import printable
 from logistic_conformance.running.catalogue import all_rules, rule_ids
+from logistic_conformance.text import printable
 
 Reason = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Table = Literal["failures", "undecided"]
-TABLES: tuple[Table, ...] = ("failures", "undecided")
 NEW_FILE = """\
 # What logistic-conformance is known to find, by rule. The reasons are yours to edit.
 format = 1
@@ -34,7 +33,9 @@ class Baseline(BaseModel):
     """Rules that end in an error or are inconclusive."""
 
     @classmethod
-    def read(cls, path: Path) -> Self:
+    def read(cls, path: Path | None) -> Self:
+        if path is None:
+            return cls()
         if not path.exists():
             raise UsageError(f"there is no baseline {path}; `--update-baseline` writes one")
         return validated(cls, read_toml(path).unwrap(), path)
@@ -68,25 +69,29 @@ def update(
     results: list[Result],
     diagnoses: list[Diagnosis],
     capabilities: Collection[str],
-    *,
     complete: bool,
 ) -> None:
-    """Edit the file to match these results. Reasons, comments and rules not run stay."""
+    """Edit the file to match these results. Reasons, comments and rules not run stay.
+
+    Only a `complete` run removes a capability, or an id that no rule has.
+    """
     document = read_toml(path) if path.exists() else tomlkit.parse(NEW_FILE)
     old = validated(Baseline, document.unwrap(), path)
-    kept = set() if complete else set(old.capabilities)
     document.setdefault("format", old.format)
-    if set(old.capabilities) != kept | set(capabilities):
-        document["capabilities"] = tomlkit.item(sorted(kept | set(capabilities))).multiline(True)
+    claimed = set(capabilities) if complete else {*capabilities, *old.capabilities}
+    if claimed != set(old.capabilities):
+        document["capabilities"] = tomlkit.item(sorted(claimed)).multiline(True)
     mistakes = {diagnosis.name: diagnosis.mistake for diagnosis in diagnoses}
-    ran, existing = {result.rule: result for result in results}, set(rule_ids(all_rules()))
-    for table in TABLES:
-        for id in getattr(old, table):
-            if _table_for(ran[id]) != table if id in ran else complete and id not in existing:
-                del document[table][id]
-        for id, result in ran.items():
+    for table in get_args(Table):
+        listed = getattr(old, table).keys()
+        mended = {result.rule for result in results if _table_for(result) != table}
+        unknown = listed - set(rule_ids(all_rules())) if complete else set()
+        for id in listed & (mended | unknown):
+            del document[table][id]
+        for result in results:
+            id = result.rule
             is_wanted = _table_for(result) == table and (result.counted or old.reason(id))
-            if is_wanted and id not in getattr(old, table):
+            if is_wanted and id not in listed:
                 found = mistakes.get(result.diagnosis or "") or result.message.partition("\n")[0]
                 document.setdefault(table, tomlkit.table())[id] = old.reason(id) or printable(found)
     write_whole(path, document.as_string())

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +11,16 @@ import pytest
 
 from logistic_conformance.errors import UsageError
 from logistic_conformance.judging.implementation import Implementation
-from logistic_conformance.judging.outcomes import Inconclusive, Violation
 from logistic_conformance.judging.rule import Rule
 from logistic_conformance.judging.session import Session
 from logistic_conformance.reports.model import Result
-from logistic_conformance.reports.text import describe
+from logistic_conformance.reports.wording import describe
 from logistic_conformance.running import catalogue
 from logistic_conformance.running.baseline import Baseline
 from logistic_conformance.running.connection import connect
 from logistic_conformance.running.options import Options, configured
 from logistic_conformance.running.trial import try_rule
+from logistic_conformance.text import printable
 from logistic_fixtures.cases import Cases
 
 TRIAL = pytest.StashKey[tuple[Result, Implementation, Exception | None]]()
@@ -38,7 +38,7 @@ def suite(implementation: object = None, **options: Any) -> type:
         options |= {"target": None}
     project = (place for place in (Path.cwd(), *Path.cwd().parents) if _is_project(place))
     chosen = configured(options, next(project, Path()))
-    baseline = Baseline.read(chosen.baseline) if chosen.baseline else Baseline()
+    baseline = Baseline.read(chosen.baseline)
     rules = catalogue.selected(chosen)
     tests = test_class(rules, chosen, baseline, lambda: connect(chosen, implementation))
 
@@ -47,11 +47,11 @@ def suite(implementation: object = None, **options: Any) -> type:
             """Skipped tests are green, so an implementation that claims nothing fails here."""
             claimed = implementation.session.chapters
             if not claimed or set(chosen.only) - claimed:
-                raise UsageError(f"the implementation's chapters are only {sorted(claimed)}")
+                raise _failure(f"the implementation's chapters are only {sorted(claimed)}")
 
         def test_baseline_is_current(self, implementation: Implementation) -> None:
             if problems := baseline.outdated(implementation.session.capabilities):
-                raise UsageError("\n".join(problems))
+                raise _failure("\n".join(problems))
 
     if not chosen.baseline:
         del Suite.test_baseline_is_current
@@ -72,7 +72,11 @@ def test_class(
         @pytest.fixture(scope="class")
         @classmethod
         def conformance_session(cls) -> Iterator[Session]:
-            with open_session() as session:
+            with ExitStack() as stack:
+                try:
+                    session = stack.enter_context(open_session())
+                except UsageError as error:
+                    raise _failure(str(error)) from None
                 yield session
 
         @pytest.fixture
@@ -88,6 +92,11 @@ def test_class(
     return Rules
 
 
+def _failure(message: str) -> BaseException:
+    """pytest shows this alone. The suite's source would bury it, and is slow to format."""
+    return pytest.fail.Exception(printable(message), pytrace=False)
+
+
 def _as_test(rule: Rule, options: Options, baseline: Baseline) -> Callable[..., None]:
     @functools.wraps(rule.check)
     def test(request: pytest.FixtureRequest, **arguments: Any) -> None:
@@ -96,16 +105,14 @@ def _as_test(rule: Rule, options: Options, baseline: Baseline) -> Callable[..., 
         result, error = try_rule(rule, id, arguments, options)
         request.node.stash[TRIAL] = result, arguments["implementation"], error
         if objection := baseline.objection(result):
-            if not result.is_problem:
-                raise Violation(objection)
-            kind = Violation if result.outcome == "fail" else Inconclusive
+            failure = _failure(describe(result) if result.is_problem else objection)
             # The rule's own traceback, so that --pdb stops in the rule.
-            frames = error.__traceback__ if error else None
-            raise kind(describe(result)).with_traceback(frames) from None
+            raise failure.with_traceback(error.__traceback__ if error else None)
         if result.outcome == "unsupported":
             pytest.skip(result.message)
         if result.is_problem:
-            pytest.xfail(baseline.reason(id) or f"{result.level}, so not counted: {result.message}")
+            reason = baseline.reason(id) or f"{result.level}, so not counted: {result.message}"
+            pytest.xfail(printable(reason))
 
     parameters = inspect.signature(rule.check).parameters.values()
     request = inspect.Parameter("request", inspect.Parameter.POSITIONAL_OR_KEYWORD)

@@ -47,10 +47,11 @@ class Options(BaseModel):
         """The command that runs this one rule as this run did."""
         words = ["logistic-conformance", "run"]
         words += ["--command", self.command] if self.command else [self.name]
+        # Even a default is repeated if it was given, as it may have overruled `pyproject.toml`.
+        given = self.model_dump(exclude_unset=True, exclude_none=True)
         for option in ("accuracy", "profile", "seed", "timeout"):
-            value = getattr(self, option)
-            if value != Options.model_fields[option].default:
-                words += [f"--{option}", str(value)]
+            words += [f"--{option}", str(given[option])] if option in given else []
+        words += ["--only", clause.chapter] if self.only else []
         words += ["--strict"] if clause.level == "upstream" else []
         return shlex.join([*words, "-k", rule])
 

@@ -39,6 +39,15 @@ def pytest_pycollect_makeitem(collector: pytest.Module, name: str) -> pytest.Cla
     return pytest.Class.from_parent(collector, name=name)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """Leave `-k` only the ids to match, or `every` would find all of `everything.py`."""
+    for item in items:
+        item.own_markers.clear()
+        for parent in item.listchain()[:-1]:
+            parent.name = ""
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]

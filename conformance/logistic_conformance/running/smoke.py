@@ -12,9 +12,9 @@ from logistic_conformance.judging.implementation import Implementation
 from logistic_conformance.judging.outcomes import Inconclusive, Unsupported, Violation
 from logistic_conformance.judging.session import Channel, Session
 from logistic_conformance.protocol.messages import Answer, to_wire
-from logistic_conformance.reports.text import printable
 from logistic_conformance.running.connection import channel
 from logistic_conformance.running.options import Options
+from logistic_conformance.text import printable
 
 EXCHANGES_SHOWN = 2  # the hello and one call; a bare function is probed with several more
 VALUES_SHOWN = 3

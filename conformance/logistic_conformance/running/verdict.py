@@ -3,14 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from typing import Any
 
 from logistic_conformance.clauses import CHAPTERS, CLAUSES, Chapter
 from logistic_conformance.judging.session import Session
 from logistic_conformance.reports.model import Diagnosis, Gate, Report, Result, Subject, Verdict
-from logistic_conformance.reports.text import counted_as
 from logistic_conformance.running import catalogue
 from logistic_conformance.running.baseline import Baseline
 from logistic_conformance.running.options import Options
+from logistic_conformance.text import counted_as
 
 EXIT_STATUS: dict[Verdict, int] = {"conforms": 0, "fails": 1, "undecided": 2}
 
@@ -18,6 +19,8 @@ EXIT_STATUS: dict[Verdict, int] = {"conforms": 0, "fails": 1, "undecided": 2}
 @dataclass
 class Run:
     results: list[Result] = field(default_factory=list)
+    exchanges: dict[str, list[Any]] = field(default_factory=dict)
+    """What each rule asked and was answered, for the diagnosis."""
     diagnoses: list[Diagnosis] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     stopped: str = ""
@@ -58,7 +61,7 @@ def conclude(
         exit_status=exit_status,
         chapters=chapters,
         untested=[id for id, clause in CLAUSES.items() if clause.observable and id not in tested],
-        not_run=len(catalogue.rule_ids(catalogue.in_profile(options))) - len(run.results),
+        not_run=count_not_run(run, options),
         fits=run.counts["fits"],
         refused=run.counts["refused"],
         seconds=round(seconds, 2),
@@ -66,6 +69,10 @@ def conclude(
         diagnoses=run.diagnoses,
         results=run.results,
     )
+
+
+def count_not_run(run: Run, options: Options) -> int:
+    return len(catalogue.rule_ids(catalogue.in_profile(options))) - len(run.results)
 
 
 def _gap(run: Run, chapters: list[Chapter], options: Options) -> str:
