@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -59,6 +60,29 @@ def test_too_few_draws_are_inconclusive():
 def test_summaries_without_draws_are_inconclusive_for_a_sampler():
     report = judge(pyinla, accuracy="sampling", keyword="moments.unit")
     assert [result.outcome for result in report.results] == ["inconclusive"]
+
+
+def test_draws_alone_are_inconclusive_in_another_class():
+    report = judge(correct.Sampler(bias=0.08), accuracy="exact", keyword="moments.unit")
+    assert [result.outcome for result in report.results] == ["inconclusive"]
+
+
+def test_draws_beside_summaries_buy_no_allowance_in_another_class():
+    class Both(correct.Sampler):
+        def fit(self, call):
+            result = nudged("x1", "mean", 0.1)(**call.arguments())
+            tables = {"fixed": result.summary_fixed, "hyperpar": result.summary_hyperpar}
+            return replace(super().fit(call), **tables)
+
+    assert judge(Both(draws=50), accuracy="exact", keyword="moments.unit").verdict == "fails"
+
+
+def test_a_mode_that_is_claimed_and_not_given_is_not_passed():
+    class Claims(correct.Sampler):
+        capabilities = frozenset({"logistic", "mode"})
+
+    report = judge(Claims(), keyword="posterior.mode")
+    assert [result.outcome for result in report.results] == ["unsupported"]
 
 
 def test_more_draws_show_a_smaller_bias():

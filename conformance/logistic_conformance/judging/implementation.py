@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -77,6 +77,10 @@ class Implementation:
         self.needs(*needed_for(call))
         self.evidence.about, self.evidence.last_request = call.about, str(call)
         reply = self._ask(fit_request(call), fresh=fresh)
+        if reply.answer.fit and self.accuracy != "sampling":
+            if reply.answer.fit.draws and not reply.answer.fit.fixed:
+                raise Inconclusive("only draws came back, and they need the class `sampling`")
+            return replace(reply.estimates, noise={}, draws={})
         return reply.answer.refusal or reply.estimates
 
     def fit(self, call: Call, *, fresh: bool = False) -> Estimates:

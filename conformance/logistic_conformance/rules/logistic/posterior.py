@@ -6,6 +6,7 @@ from logistic_conformance.judging import tolerances
 from logistic_conformance.judging.assertions import assert_cells, cells_against_truth, compare
 from logistic_conformance.judging.estimates import Estimates, shown
 from logistic_conformance.judging.marginals import summary_of
+from logistic_conformance.judging.outcomes import Unsupported
 from logistic_conformance.rules import (
     Cases,
     Implementation,
@@ -105,7 +106,9 @@ def test_constant_covariate_gets_no_number(
 def test_reported_mode_is_at_the_peak(implementation: Implementation, cases: Cases) -> None:
     call = cases["narrow-noise"]
     fit, exact = implementation.fit(call), tolerances.truth(call, "exact")
-    reported = (label for label in exact if not np.isnan(fit.table[label].get("mode", np.nan)))
+    reported = [label for label in exact if not np.isnan(fit.table[label].get("mode", np.nan))]
+    if not reported:
+        raise Unsupported("it reports no mode for this family")
     allowed = {label: {"mode": ANY_KIND_OF_MODE} for label in reported}
     assert_cells(implementation, compare(fit, Estimates(exact), allowed, "exact"))
 

@@ -75,11 +75,12 @@ def test_slope_prior_is_centred_on_zero(implementation: Implementation, cases: C
 
 @clause("model.default-priors", needs="page-keywords posterior")
 def test_unlisted_slope_keeps_its_default(implementation: Implementation, cases: Cases) -> None:
-    call = cases["default-priors-felt"]
-    call = call.with_columns(x2=call.column("x1")[::-1]).with_terms("1", "x1", "x2")
+    """x2 varies so little that its slope's posterior is mostly its prior."""
+    call = cases["plain"]
+    call = call.with_columns(x2=call.column("x1")[::-1] / 1000).with_terms("1", "x1", "x2")
     partly, fully = (
         call.with_keywords(control={"fixed": {"prec": precisions}})
-        for precisions in ({"x2": 1}, {"x1": 0.001, "x2": 1})
+        for precisions in ({"x1": 1}, {"x1": 1, "x2": 0.001})
     )
     assert_same(implementation, partly, as_for=fully)
 
