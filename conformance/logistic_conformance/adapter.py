@@ -23,8 +23,8 @@ class Fit:
     """By label, each of shape (chains, draws)."""
     marginals: Mapping[str, Mapping[str, ArrayLike]] = field(default_factory=dict)
     """By label, each with points `x` and densities `y`."""
-    changed: Sequence[str] = ()
-    """The arguments that the implementation altered."""
+    changed: Sequence[str] | None = None
+    """The arguments that the implementation altered, if the adapter looked."""
 
 
 class Refusal(ValueError):

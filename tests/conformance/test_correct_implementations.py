@@ -2,7 +2,9 @@ import correct
 import pytest
 from in_process import judge, problems
 
+from logistic_conformance import Adapter, Fit
 from logistic_conformance.adapters import load
+from logistic_conformance.capabilities import FITTING
 from logistic_reference import pyinla
 
 
@@ -68,3 +70,22 @@ def test_upstream_rules_count_only_when_strict():
         for strict in (False, True)
     ]
     assert verdicts == ["conforms", "fails"]
+
+
+@pytest.mark.parametrize(
+    ("looks", "alters", "outcome"),
+    [(False, True, "unsupported"), (True, True, "fail"), (True, False, "pass")],
+)
+def test_side_effects_are_judged_only_if_the_adapter_looks_for_them(looks, alters, outcome):
+    class Frames(Adapter):
+        capabilities = FITTING
+
+        def fit(self, call):
+            arguments = call.arguments()
+            summary = pyinla(**arguments).summary_fixed
+            if alters:
+                arguments["data"]["fitted"] = 0.5
+            return Fit(summary, changed=call.changed_in(arguments) if looks else None)
+
+    report = judge(Frames, keyword="binomial.arguments")
+    assert {result.outcome for result in report.results} == {outcome}

@@ -51,6 +51,23 @@ def test_any_column_name_will_do(implementation, name, call):
     assert check(implementation, **call).loc[name, "ok"].all()
 
 
+@pytest.mark.parametrize(
+    "levels",
+    [
+        pd.cut(np.arange(80), 2),
+        pd.Categorical(pd.to_datetime(["2020-01-01", "2021-01-01"] * 40)),
+        pd.Categorical([10, 9] * 40, [9, 10]),
+    ],
+    ids=["intervals", "dates", "numbers"],
+)
+def test_a_level_need_not_be_text(levels, call):
+    call["data"]["arm"] = levels
+    table = check(pyinla, accuracy="exact", **call)
+    assert table["ok"].all()
+    own = pyinla(**call).summary_fixed["mean"]
+    assert table["got"].xs("mean", level=1)[own.index].tolist() == pytest.approx(own.tolist())
+
+
 def test_function_without_a_readable_signature_is_called(call):
     class Compiled:
         @property

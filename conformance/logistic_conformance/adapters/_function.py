@@ -19,7 +19,7 @@ class PageFunction(Adapter):
         self.function = function
 
     def fit(self, call: Call) -> Fit:
-        arguments, untouched = call.arguments(), call.arguments()
+        arguments = call.arguments()
         try:
             inspect.signature(self.function).bind_partial(**arguments)
         except TypeError as error:
@@ -34,7 +34,7 @@ class PageFunction(Adapter):
             fixed=pd.DataFrame(result.summary_fixed),
             hyperpar=pd.DataFrame(getattr(result, "summary_hyperpar", None)),
             marginals=marginals,
-            changed=[key for key in arguments if not _same(arguments[key], untouched[key])],
+            changed=call.changed_in(arguments),
         )
 
 
@@ -47,18 +47,3 @@ def _marginals(result: Any, attribute: str) -> dict[str, dict[str, np.ndarray]]:
         }
     except Exception:
         return {}
-
-
-def _same(left: Any, right: Any) -> bool:
-    if type(left) is not type(right):
-        return False
-    if isinstance(left, pd.DataFrame | pd.Series):
-        return left.equals(right)
-    if isinstance(left, np.ndarray):
-        same_access = left.flags.writeable == right.flags.writeable
-        return same_access and np.array_equal(left, right, equal_nan=True)
-    if isinstance(left, dict):
-        return left.keys() == right.keys() and all(_same(left[key], right[key]) for key in left)
-    if isinstance(left, list):
-        return len(left) == len(right) and all(map(_same, left, right))
-    return left is right or left == right

@@ -8,7 +8,7 @@ from logistic_conformance.judging import tolerances
 from logistic_conformance.judging.budget import RECOVERY
 from logistic_conformance.judging.estimates import Estimates, canonical, shown
 from logistic_conformance.judging.implementation import Implementation
-from logistic_conformance.judging.outcomes import Inconclusive, Violation, require
+from logistic_conformance.judging.outcomes import Inconclusive, Unsupported, Violation, require
 from logistic_conformance.protocol.messages import Accuracy, Refused
 from logistic_conformance.reports.model import Cell
 from logistic_fixtures.answers import Table
@@ -68,6 +68,8 @@ def assert_recovers(implementation: Implementation, call: Call, *, clearly: bool
 
 def assert_leaves_unchanged(implementation: Implementation, call: Call) -> None:
     changed = implementation.fit(call).changed
+    if changed is None:
+        raise Unsupported("the adapter does not say which arguments were changed")
     require(not changed, f"it changed the caller's {' and '.join(changed)}")
 
 

@@ -24,7 +24,7 @@ class Estimates:
     hyperparameters: tuple[str, ...] = ()
     draws: dict[str, np.ndarray] = field(default_factory=dict)
     marginals: dict[str, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
-    changed: tuple[str, ...] = ()
+    changed: list[str] | None = None
 
     @classmethod
     def read(cls, fit: Fitted) -> Self:
@@ -40,7 +40,7 @@ class Estimates:
             hyperparameters=tuple(fit.hyperpar or draws.keys() & {PRECISION}),
             draws=draws,
             marginals=relabelled(marginals),
-            changed=tuple(fit.changed),
+            changed=fit.changed,
         )
 
     def mapped(self, label: str, *, times: float = 1, plus: float = 0) -> Self:

@@ -41,7 +41,7 @@ class Reply:
         if self.answer.fit is None:
             return self.answer.model_dump(exclude={"id"}, exclude_none=True)
         fit = self.estimates
-        return {"table": fit.table, "noise": fit.noise, "changed": list(fit.changed)}
+        return {"table": fit.table, "noise": fit.noise, "changed": fit.changed or []}
 
 
 def fit_request(call: Call) -> Request:

@@ -68,7 +68,7 @@ def _plain_fit(fit: Fit) -> dict[str, Any]:
         "hyperpar": _plain_summary(fit.hyperpar),
         "draws": {label: np.atleast_2d(draws).tolist() for label, draws in fit.draws.items()},
         "marginals": {str(label): _plain_values(xy) for label, xy in fit.marginals.items()},
-        "changed": list(fit.changed),
+        "changed": None if fit.changed is None else list(fit.changed),
     }
 
 

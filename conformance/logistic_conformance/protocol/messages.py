@@ -63,7 +63,7 @@ class Fitted(Message):
     hyperpar: dict[Label, dict[Label, Number]] = {}
     draws: dict[Label, list[list[Number]]] = {}
     marginals: dict[Label, Marginal] = {}
-    changed: list[Text] = []
+    changed: list[Text] | None = None
 
     @model_validator(mode="after")
     def _has_regular_arrays(self) -> Self:
