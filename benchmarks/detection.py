@@ -16,10 +16,10 @@ from jinja2 import Template
 from logistic_conformance.clauses import CHAPTERS, CLAUSES
 from logistic_conformance.diagnosis import diagnose
 from logistic_conformance.faults import all_faults, faulty
-from logistic_conformance.faults._trials import judged
 from logistic_conformance.files import write_whole
 from logistic_conformance.reports.model import Diagnosis, Result
 from logistic_conformance.running.catalogue import all_rules, rule_ids
+from logistic_conformance.running.in_process import judged
 
 PAGE = Path(__file__).parents[1] / "docs" / "faults.md"
 FAULTS = all_faults()

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from importlib.metadata import version
 from typing import Any
 
+from logistic_conformance.adapters import load
 from logistic_conformance.capabilities import needed_for
 from logistic_conformance.judging import tolerances
 from logistic_conformance.judging.estimates import canonical
-from logistic_conformance.judging.implementation import Implementation
 from logistic_conformance.running import catalogue
-from logistic_conformance.running.connection import connect
+from logistic_conformance.running.in_process import trials
 from logistic_conformance.running.options import Options
-from logistic_conformance.running.trial import try_rule
 from logistic_fixtures.answers import Table, answer
 from logistic_fixtures.call import Call, plain
 
@@ -21,20 +20,18 @@ def export(seed: int) -> dict[str, Any]:
         "format": 1,
         "suite_version": version("logistic-conformance"),
         "seed": seed,
-        "cases": list(_cases(Options(target="reference", seed=seed))),
+        "cases": list(_cases(seed)),
     }
 
 
-def _cases(options: Options) -> Iterator[dict[str, Any]]:
+def _cases(seed: int) -> Iterator[dict[str, Any]]:
+    rules = catalogue.selected(Options())
+    needs = {id: rule.needs for rule in rules for id in rule.ids}
     # The reference only lets each rule run to its end. No expected value comes from it.
-    with connect(options) as session:
-        for rule in catalogue.selected(options):
-            for id in rule.ids:
-                implementation = Implementation(session)
-                try_rule(rule, id, rule.arguments(id, implementation), options)
-                heading = {"rule": id, "clause": rule.clause.id, "level": rule.clause.level}
-                for expectation in implementation.evidence.expectations:
-                    yield heading | _as_data(expectation, rule.needs)
+    for result, evidence in trials(load("reference"), rules, seed):
+        heading = result.model_dump(include={"rule", "clause", "level"})
+        for expectation in evidence.expectations:
+            yield heading | _as_data(expectation, needs[result.rule])
 
 
 def _as_data(expectation: dict[str, Any], needs: tuple[str, ...]) -> dict[str, Any]:

@@ -10,9 +10,9 @@ from logistic_conformance.clauses import CLAUSES
 from logistic_conformance.cli import main
 from logistic_conformance.errors import UsageError
 from logistic_conformance.faults import Faulty, all_faults, faulty
-from logistic_conformance.faults._trials import trials
 from logistic_conformance.judging import calibration
 from logistic_conformance.running.catalogue import all_rules
+from logistic_conformance.running.in_process import trials
 from logistic_fixtures.cases import Cases
 
 FAULTS = all_faults()

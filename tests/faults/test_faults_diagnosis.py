@@ -11,9 +11,9 @@ import logistic_reference as reference
 from logistic_conformance.diagnosis import diagnose
 from logistic_conformance.faults import Faulty, all_faults, faulty
 from logistic_conformance.faults._fault import on_call, on_model
-from logistic_conformance.faults._trials import judged
 from logistic_conformance.running import runner
 from logistic_conformance.running.catalogue import all_rules
+from logistic_conformance.running.in_process import judged
 from logistic_conformance.running.options import Options
 from logistic_fixtures.oracle import PRECISION, nested_laplace
 

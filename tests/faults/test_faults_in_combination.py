@@ -4,8 +4,8 @@ import pytest
 
 from logistic_conformance.faults import Faulty
 from logistic_conformance.faults._fault import on_call
-from logistic_conformance.faults._trials import trials
 from logistic_conformance.running.catalogue import all_rules
+from logistic_conformance.running.in_process import trials
 
 CLAUSES = {
     "logistic": ["posterior.exact", "posterior.coefficient-priors", "scale.by-row"],
