@@ -1,35 +1,46 @@
 """Step 3. Weigh quasi-random points by the true posterior, to learn the mixture's error."""
 
-from collections.abc import Callable
+import itertools
+import math
+from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 import scipy
 
+from .conditional import times
+from .marginals import MAX_DRAW, Draw, Grid
 from .mixture import Mixture, leverage
 from .model import BLOCK, Model
 
 REPLICATES = 16  # independent sequences: their disagreement measures the error
 
 
-class Points(NamedTuple):
-    """Weighted points. Point i belongs to replicate i % REPLICATES."""
+def weigh(model: Model, mixture: Mixture) -> Iterator[Draw]:
+    """Ever larger draws, each independent of the last."""
+    parts, mass = mixture.parts, np.exp(mixture.log_mass)
+    sds = np.linalg.norm(parts.root, axis=2)
+    grids = [
+        Grid.of_gaussians(mean, sd, mass) for mean, sd in zip(parts.mean.T, sds.T, strict=True)
+    ]
+    if model.pinned_theta is None:
+        grids.append(Grid(np.exp(parts.theta), mass))
+    # Many rows make each point dear, but also leave the points less to correct.
+    count = _power_of_two(np.clip(2**17 / len(model.design), 2**7, 2**11))
+    for seed in itertools.count():
+        beta, theta, excess = _points(model, mixture, count, seed)
+        yield Draw(
+            count,
+            [
+                grid.marginal(grid.tally(values, excess, REPLICATES))
+                for grid, values in zip(grids, [*beta.T, np.exp(theta)], strict=False)
+            ],
+        )
+        count = min(2 * count, _power_of_two(MAX_DRAW / (len(model.labels) + 4)))
 
-    part: np.ndarray  # which θ of the mixture
-    z: np.ndarray  # β in the standard units of that part
-    beta: np.ndarray
-    weight: np.ndarray
 
-
-class Draw(NamedTuple):
-    """The same points twice, so that most of their noise cancels in the difference."""
-
-    rough: Points  # as drawn, and weighed by the mixture
-    true: Points  # warped, and weighed by the posterior
-
-
-def draw(model: Model, mixture: Mixture, count: int, seed: int = 0) -> Draw:
+def _points(model: Model, mixture: Mixture, count: int, seed: int) -> tuple[np.ndarray, ...]:
+    """β, θ, and each point's weight in the posterior less that in the mixture: noise cancels."""
     parts, size = mixture.parts, len(model.labels)
     generate = _kept_points if count * size <= 2**17 else _standard_points
     uniform, z = generate(count, size, seed)
@@ -37,23 +48,25 @@ def draw(model: Model, mixture: Mixture, count: int, seed: int = 0) -> Draw:
     chance = scipy.special.softmax(mixture.log_mass + leverage(parts, mixture.log_mass))
     part = np.searchsorted(np.cumsum(chance)[:-1], uniform)
 
-    warped, log_true = mixture.warp(z)
-    both = np.stack([z, warped], axis=1)
+    beta, log_true = np.empty_like(z), np.empty(count)
     step = max(BLOCK // (len(model.design) + size**2), 256)
     for first in range(0, count, step):
         batch = slice(first, first + step)
         chosen = parts.take(part[batch])
-        both[batch] = chosen.mean[:, None] + both[batch] @ chosen.root.mT
-        log_true[batch] += model.log_likelihood(both[batch, 1], chosen.theta)
-    rough_beta, beta = both.swapaxes(0, 1)
+        beta[batch] = chosen.mean + times(chosen.root, z[batch])
+        log_true[batch] = model.log_likelihood(beta[batch], chosen.theta)
     log_true -= model.penalty(beta)
     log_true += (mixture.log_prior_mass + np.linalg.slogdet(parts.root)[1])[part]
 
     square, degrees = np.vecdot(z, z), _degrees(size)
     log_proposal = np.log(chance)[part] - (degrees + size) / 2 * np.log1p(square / degrees)
-    weight = scipy.special.softmax(log_true - log_proposal)
+    true = scipy.special.softmax(log_true - log_proposal)
     rough = scipy.special.softmax(mixture.log_mass[part] - square / 2 - log_proposal)
-    return Draw(Points(part, z, rough_beta, rough), Points(part, warped, beta, weight))
+    return beta, parts.theta[part], true - rough
+
+
+def _power_of_two(at_least: float) -> int:
+    return 2 ** math.ceil(math.log2(at_least))
 
 
 def _degrees(size: int) -> int:

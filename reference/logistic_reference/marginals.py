@@ -1,19 +1,19 @@
-"""Step 4. Each marginal is the mixture's, known exactly, plus the excess that the points found."""
+"""Step 5. A marginal is a rough one, known exactly, plus the excess that the points found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 import scipy
 
 from .errors import PyINLAError
-from .importance import REPLICATES, Draw
-from .mixture import Mixture
 
 LEVELS = np.array([0.025, 0.5, 0.975])
 TOLERANCE = np.array([0.01, 0.01, 0.02, 0.02, 0.02])  # in posterior SDs: mean, SD, quantiles
 STANDARD_ERRORS = 5  # that must fit within the tolerance
 GRID = 400
+MAX_DRAW = 2**21  # coordinates in one draw, which bounds the memory
 # Standard scores from −33 to 33, dense near 0, in an order that mixes them evenly.
 SCORES = 2 * np.sinh(7 * (np.arange(8 * GRID) * (np.sqrt(5) - 1) / 2 % 1) - 3.5)
 
@@ -23,7 +23,7 @@ class Marginal:
     """One quantity's distribution, as masses in the cells around the grid points x."""
 
     x: np.ndarray
-    rough: np.ndarray  # under the mixture
+    rough: np.ndarray
     excess: np.ndarray  # one row for each replicate's estimate
 
     @cached_property
@@ -46,10 +46,6 @@ class Marginal:
             STANDARD_ERRORS * standard_error / self.summary[1] / TOLERANCE, initial=at_the_ends
         )
 
-    def pooled(self, other: "Marginal") -> "Marginal":
-        """With the replicates of another equal draw from the same mixture."""
-        return Marginal(self.x, self.rough, np.vstack([self.excess, other.excess]))
-
     def density(self) -> tuple[np.ndarray, np.ndarray]:
         """The smoothest curve (x, y) that agrees with the summary."""
         x, widths = self.x, np.diff(_edges(self.x))
@@ -68,28 +64,46 @@ class Marginal:
         raise PyINLAError("a marginal density is too irregular to draw accurately")
 
 
-def marginals_of(mixture: Mixture, draw: Draw) -> list[Marginal]:
-    """Those of the coefficients, then that of τ unless it is pinned."""
-    marginals = [_coefficient(mixture, draw, j) for j in range(draw.true.beta.shape[1])]
-    if len(tau := np.exp(mixture.parts.theta)) > 1:
-        excess = _tally(draw.true.part, draw.true.weight - draw.rough.weight, len(tau))
-        marginals.append(Marginal(tau, np.exp(mixture.log_mass), excess))
-    return marginals
+class Draw(NamedTuple):
+    """What some points found: the coefficients' marginals, then that of τ unless it is pinned."""
+
+    points: int
+    marginals: list[Marginal]
+
+    @property
+    def error(self) -> float:
+        return np.max([marginal.error for marginal in self.marginals])
+
+    def pooled(self, later: "Draw") -> "Draw":
+        share = later.points / (self.points + later.points)
+        pairs = zip(self.marginals, later.marginals, strict=True)
+        marginals = [replace(a, excess=(1 - share) * a.excess + share * b.excess) for a, b in pairs]
+        return Draw(self.points + later.points, marginals)
 
 
-def _coefficient(mixture: Mixture, draw: Draw, index: int) -> Marginal:
-    """On a grid that is fine wherever any part of the mixture is narrow."""
-    mean, sd = mixture.parts.mean[:, index], np.linalg.norm(mixture.parts.root[:, index], axis=1)
-    part = np.arange(len(SCORES)) * len(mean) // len(SCORES)
-    x = np.sort(mean[part] + sd[part] * SCORES).reshape(GRID, -1).mean(axis=1)
-    squares = np.minimum(((x[:, None] - mean) / sd) ** 2, 1000)  # exp is slow where it underflows
-    edges = _edges(x)
-    mass = np.exp(-squares / 2) @ (np.exp(mixture.log_mass) / sd) * np.diff(edges)
-    rough, true = (
-        _tally(np.searchsorted(edges[1:-1], points.beta[:, index]), points.weight, GRID)
-        for points in draw
-    )
-    return Marginal(x, mass / mass.sum(), true - rough)
+class Grid(NamedTuple):
+    """Cells around the points x, with a rough mass for each."""
+
+    x: np.ndarray
+    rough: np.ndarray
+
+    @classmethod
+    def of_gaussians(cls, mean: np.ndarray, sd: np.ndarray, mass: np.ndarray) -> Self:
+        """Fine wherever any part of the mixture is narrow."""
+        part = np.arange(len(SCORES)) * len(mean) // len(SCORES)
+        x = np.sort(mean[part] + sd[part] * SCORES).reshape(GRID, -1).mean(axis=1)
+        squares = np.minimum(((x[:, None] - mean) / sd) ** 2, 1000)  # exp is slow if it underflows
+        rough = np.exp(-squares / 2) @ (mass / sd) * np.diff(_edges(x))
+        return cls(x, rough / rough.sum())
+
+    def tally(self, values: np.ndarray, weight: np.ndarray, replicates: int) -> np.ndarray:
+        """Each replicate's mass in each cell. Value i belongs to replicate i % replicates."""
+        cell, cells = np.searchsorted(_edges(self.x)[1:-1], values), len(self.x)
+        slot = np.arange(len(values)) % replicates * cells + cell
+        return np.bincount(slot, weight * replicates, replicates * cells).reshape(replicates, -1)
+
+    def marginal(self, excess: np.ndarray) -> Marginal:
+        return Marginal(self.x, self.rough, excess)
 
 
 def mode(x: np.ndarray, y: np.ndarray) -> float:
@@ -108,11 +122,6 @@ def _summaries(x: np.ndarray, masses: np.ndarray) -> np.ndarray:
     cdfs, uppers = np.maximum.accumulate(np.cumsum(masses, axis=1), axis=1), _edges(x)[1:]
     quantiles = [np.interp(LEVELS, cdf, uppers) for cdf in cdfs]
     return np.column_stack([centre + shift, np.sqrt(square - shift**2), quantiles])
-
-
-def _tally(cell: np.ndarray, weight: np.ndarray, cells: int) -> np.ndarray:
-    slot = np.arange(len(cell)) % REPLICATES * cells + cell
-    return np.bincount(slot, weight * REPLICATES, REPLICATES * cells).reshape(REPLICATES, cells)
 
 
 def _edges(x: np.ndarray) -> np.ndarray:

@@ -8,7 +8,6 @@ import scipy
 from .conditional import Gaussians, gaussians_at, least_squares
 from .errors import PyINLAError, beyond_floating_point
 from .model import Model
-from .warp import Warp
 
 DEPTH = 14.0  # what lies this far below the top, in log density, is left out
 THETA_LIMIT = 150.0
@@ -22,17 +21,15 @@ class Mixture(NamedTuple):
     parts: Gaussians
     log_mass: np.ndarray  # the masses add up to 1
     log_prior_mass: np.ndarray  # the prior density of θ times the grid's spacing
-    warp: Warp  # where the points are sent, in the standard units of every part
 
 
 def approximate(model: Model) -> Mixture:
     beta, mean, root = least_squares(model)
     theta = _first_theta(model, beta) if model.pinned_theta is None else model.pinned_theta
     nodes = gaussians_at(model, np.array([theta], dtype=float), mean[None], root[None])
-    warp = Warp.identity(len(beta))
     if model.pinned_theta is not None:
         _check_rounding(nodes, nodes.log_evidence)
-        return Mixture(nodes, np.zeros(1), np.zeros(1), warp)
+        return Mixture(nodes, np.zeros(1), np.zeros(1))
 
     new = theta + min(1.6 / np.sqrt(len(model.design)), 0.5) * np.array([-4, -3, -2, -1, 1, 2, 3])
     while len(new):
@@ -42,7 +39,7 @@ def approximate(model: Model) -> Mixture:
         # A θ with little mass still matters if it adds much to a variance.
         depth = height.max() - height - leverage(nodes, height + np.log(np.gradient(nodes.theta)))
         new = np.append(_beyond(model, nodes, depth, beta), _between(nodes.theta, height, depth))
-    return _interpolate(model, nodes, depth, warp)
+    return _interpolate(model, nodes, depth)
 
 
 def leverage(parts: Gaussians, log_mass: np.ndarray) -> np.ndarray:
@@ -111,7 +108,7 @@ def _between(theta: np.ndarray, height: np.ndarray, depth: np.ndarray) -> np.nda
     return (theta[:-1] + gaps / 2)[matters & (sag > 2.5 + depth / 2)]
 
 
-def _interpolate(model: Model, nodes: Gaussians, depth: np.ndarray, warp: Warp) -> Mixture:
+def _interpolate(model: Model, nodes: Gaussians, depth: np.ndarray) -> Mixture:
     """Subdivide the gaps that matter. The prior is exact on this grid, so it may have a kink."""
     left = np.flatnonzero(np.minimum(depth[1:], depth[:-1]) < DEPTH).repeat(SUBDIVISIONS)
     share = (np.arange(len(left)) % SUBDIVISIONS + 0.5) / SUBDIVISIONS
@@ -125,7 +122,7 @@ def _interpolate(model: Model, nodes: Gaussians, depth: np.ndarray, warp: Warp) 
     spacing = np.minimum(np.gradient(theta), 4 * np.diff(nodes.theta)[left] / SUBDIVISIONS)
     log_prior_mass = model.log_prior(theta) + np.log(spacing)
     log_mass = scipy.special.log_softmax(evidence + log_prior_mass)
-    return Mixture(Gaussians(theta, mean, root, evidence), log_mass, log_prior_mass, warp)
+    return Mixture(Gaussians(theta, mean, root, evidence), log_mass, log_prior_mass)
 
 
 def _check_rounding(nodes: Gaussians, height: np.ndarray) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Protocol, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -10,6 +10,15 @@ from .distribution import UNIT_RATE, standard_logpdf
 
 INTERCEPT = "(Intercept)"
 BLOCK = 2**15  # points × rows to evaluate at once: little memory, and it stays in the cache
+
+
+class Counts(NamedTuple):
+    """Rows as successes in trials, at log-odds rate·exp(θ)·(η − centre)."""
+
+    successes: np.ndarray | float
+    trials: np.ndarray | float
+    rate: np.ndarray | float
+    centre: np.ndarray | float
 
 
 class Likelihood(Protocol):
@@ -23,6 +32,9 @@ class Likelihood(Protocol):
 
     def guess(self) -> np.ndarray:
         """A rough η for each row, to start from."""
+
+    def as_counts(self) -> Counts:
+        """Counts with about the same log density. They steer the walk, and never bias it."""
 
     def with_rows(self, rows: np.ndarray | slice) -> Self: ...
 
@@ -40,6 +52,9 @@ class Logistic:
 
     def guess(self) -> np.ndarray:
         return self.y
+
+    def as_counts(self) -> Counts:
+        return Counts(1, 2, UNIT_RATE * self.scale, self.y)  # the density is κ·p·(1 − p)
 
     def with_rows(self, rows: np.ndarray | slice) -> Self:
         return replace(self, y=self.y[rows], scale=self.scale[rows])
@@ -60,6 +75,9 @@ class Binomial:
     def guess(self) -> np.ndarray:
         return np.log((self.y + 0.5) / (self.trials - self.y + 0.5))
 
+    def as_counts(self) -> Counts:
+        return Counts(self.y, self.trials, 1, 0)
+
     def with_rows(self, rows: np.ndarray | slice) -> Self:
         return replace(self, y=self.y[rows], trials=self.trials[rows])
 
@@ -73,6 +91,11 @@ class Model:
     likelihood: Likelihood
     log_prior: Callable[[np.ndarray], np.ndarray]  # a density on θ, unused when θ is pinned
     pinned_theta: float | None  # None when θ is free; 0 for a family that has no θ
+
+    @property
+    def cost(self) -> int:
+        """The work of one point, in rows. Drawing and counting it are worth some too."""
+        return len(self.design) + 25 * len(self.labels) + 150
 
     def log_likelihood(self, beta: np.ndarray, theta: np.ndarray) -> np.ndarray:
         """log p(y | β, θ) up to a constant, for each row of β and entry of θ."""

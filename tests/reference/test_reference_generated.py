@@ -3,6 +3,7 @@
 import numpy as np
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
+from posteriors import regression
 
 from logistic_fixtures.oracle import OracleError, exact_posterior
 from logistic_reference import PyINLAError, pyinla, sample, sigmoid
@@ -80,3 +81,25 @@ def test_any_call_is_answered_rightly_or_refused(call, assert_matches):
     except PyINLAError:
         reject()
     assert_matches(result, exact(call))
+
+
+@settings(seeded, max_examples=8)
+@given(
+    terms=st.integers(4, 12),
+    signal=st.sampled_from([1000, 5, 1]),
+    family=st.sampled_from(["binomial", "logistic"]),
+    seed=st.integers(0, 2**32),
+)
+def test_ordinary_calls_beyond_the_oracle_are_answered(terms, signal, family, seed):
+    """With skewed, rare and large covariates, the default priors, and ten rows a term."""
+    rng, rows = np.random.default_rng(seed), 10 * (terms + 1)
+    kinds = [rng.normal(size=(terms, rows)), rng.lognormal(size=(terms, rows)) * 1000]
+    kinds.append(rng.permuted(np.tile(np.arange(rows) < 3, (terms, 1)), axis=1))
+    x = np.choose(rng.integers(3, size=(terms, 1)), kinds)
+    eta = rng.normal(size=terms) @ (x / x.std(axis=1, keepdims=True))
+    y = sample(rows, eta - np.median(eta), tau=signal, rng=rng)
+    data = {"y": y > 0 if family == "binomial" else y} | {f"x{i}": each for i, each in enumerate(x)}
+    summary = pyinla(**regression(data, family)).summary_fixed
+    # Every marginal is log-concave or nearly so, which bounds how far its quantiles can lie.
+    scores = summary.filter(like="quant").sub(summary["mean"], axis=0).div(summary["sd"], axis=0)
+    assert ((scores >= [-2.75, -0.32, 0.95]) & (scores <= [-0.95, 0.32, 2.75])).all(axis=None)

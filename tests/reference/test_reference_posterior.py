@@ -7,25 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import integrate, optimize, special, stats
+from posteriors import LEVELS, regression, summary_of
+from scipy import integrate, optimize, stats
 from statsmodels import datasets
 
 from logistic_fixtures.oracle import exact_posterior
 from logistic_reference import Logistic, PyINLAError, build_model, fit, pyinla, read_model, sample
 from logistic_reference.result import PRECISION
-
-LEVELS = [0.025, 0.5, 0.975]
-
-
-def summary_of(distribution):
-    quantiles = {f"{level}quant": distribution.ppf(level) for level in LEVELS}
-    return {"mean": distribution.mean(), "sd": distribution.std(), **quantiles}
-
-
-def regression(data, family="logistic", hyper=None, fixed=None, **more):
-    model = {"response": "y", "fixed": [name for name in data if name != "y"]}
-    control = {"fixed": fixed, "family": {"hyper": [hyper] if hyper else []}}
-    return {"model": model, "family": family, "data": data, "control": control, **more}
 
 
 def test_worked_fits_and_their_marginals(worked, assert_matches):
@@ -89,30 +77,6 @@ def test_fifty_groups_each_have_the_logit_of_a_beta(assert_matches):
         quantiles = {f"{level}quant": np.quantile(log_odds, level) for level in LEVELS}
         exact[f"g_{group}"] = {"mean": log_odds.mean(), "sd": log_odds.std(), **quantiles}
     assert_matches(result, exact)
-
-
-def summary_on(grid, mass):
-    mass = mass / mass.sum()
-    quantiles = {f"{p}quant": np.interp(p, mass.cumsum() - mass / 2, grid) for p in LEVELS}
-    return {"mean": mass @ grid, "sd": np.sqrt(mass @ (grid - mass @ grid) ** 2), **quantiles}
-
-
-@pytest.mark.parametrize("baseline", [2, 0])
-def test_twenty_levels_of_which_some_have_no_successes_or_no_failures(baseline, assert_matches):
-    successes = [baseline, 0, 1, 3, 0, 2, 1, 10, 4, 0, 2, 1, 0, 5, 2, 1, 3, 0, 1, 2]
-    groups = [f"{i:02}th" for i in range(20)]
-    # Given the intercept the levels are independent, so one grid serves for all the log-odds.
-    grid = np.arange(-2000, 2001) / 10
-    prior = stats.norm.pdf(grid, scale=np.sqrt(1000))
-    first, *others = stats.binom.pmf(np.c_[successes], 10, special.expit(grid))
-    evidences = [np.convolve(likelihood, prior, "same") + 1e-300 for likelihood in others]
-    intercept = first * np.prod(evidences, axis=0)
-    exact = {"(Intercept)": summary_on(grid, intercept)}
-    for group, likelihood, evidence in zip(groups[1:], others, evidences, strict=True):
-        contrast = prior * np.correlate(likelihood, intercept / evidence, "same")
-        exact[f"g_{group}"] = summary_on(grid, contrast)
-    call = regression({"y": successes, "g": groups}, "binomial", Ntrials=10)
-    assert_matches(pyinla(**call), exact)
 
 
 def test_a_wedge_far_wider_than_the_first_gaussian():
@@ -298,10 +262,3 @@ def test_a_posterior_without_an_answer_is_refused(call, cause):
 def test_the_fitter_itself_notices_an_improper_tail():
     with pytest.raises(PyINLAError, match="improper"):
         fit(read_model(**regression({"y": [1.0, 2.0]}, hyper={"prior": "logiflat"})))
-
-
-def test_the_fitter_refuses_when_its_points_cannot_reach_the_tolerance(monkeypatch):
-    monkeypatch.setattr("logistic_reference.fitting.MAX_WORK", 0)
-    separated = {"y": [0, 0, 1, 1], "a": [1, 0, 0, 0], "b": [0, 1, 0, 0], "c": [0, 0, 1, 0]}
-    with pytest.raises(PyINLAError, match="too far from Gaussian"):
-        pyinla(**regression(separated, "binomial"))

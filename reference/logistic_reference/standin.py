@@ -1,0 +1,126 @@
+"""A cheap stand-in for the posterior, for the walk: only the rows that bend are kept as rows.
+
+The others barely move, or stay far out on a straight tail. They and the prior on β add up to one
+quadratic, so a step costs no more in a large data set than in a small one.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from .links import sigmoid
+from .model import Model
+
+NARROW = 0.25  # a row whose log-odds have a smaller SD than this is nearly quadratic
+FAR = 10  # beyond these log-odds a trial's log density is nearly straight
+
+
+class Frame(NamedTuple):
+    """Standard units z for β and θ together: (β, θ) = mean + root·z."""
+
+    mean: np.ndarray
+    root: np.ndarray  # its last row is 0 when θ is pinned
+
+    def __call__(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        point = self.mean + z @ self.root.T
+        return point[:, :-1], point[:, -1]
+
+    def log_odds(self, model: Model) -> tuple[np.ndarray, np.ndarray]:
+        """At the mean θ, each row's log-odds are u + axes·z."""
+        counts = model.likelihood.as_counts()
+        rate = counts.rate * np.exp(self.mean[-1])
+        u = rate * (model.design @ self.mean[:-1] - counts.centre)
+        return u, (rate * (model.design @ self.root[:-1]).T).T
+
+
+class StandIn(NamedTuple):
+    model: Model
+    frame: Frame
+    kept: Model  # the rows that bend
+    slope: np.ndarray  # of the quadratic, in z
+    curvature: np.ndarray
+
+    @classmethod
+    def near(cls, model: Model, frame: Frame, visited: np.ndarray) -> Self:
+        """Good around the points that have been visited."""
+        gaps = _gaps(model, frame, visited)
+        # Separated data can have every row near a bend, but the nearest hide the others.
+        crowd = np.sort(gaps)[: 50 * len(model.labels)][-1]
+        bends = gaps <= np.clip(crowd, 0.5, 4)
+
+        root, along = frame.root[:-1], frame.root[-1]
+        weighted = root.T * model.prior_precision
+        slope, curvature = weighted @ (model.prior_mean - frame.mean[:-1]), weighted @ root
+        # Taylor's expansion of the rest. Each row has a factor τ, and log-odds that grow as τ.
+        for block in model.with_rows(~bends).blocks(len(root)):
+            successes, trials, _, _ = block.likelihood.as_counts()
+            u, axes = frame.log_odds(block)
+            moves, p = axes + np.outer(u, along), sigmoid(u)
+            residual = successes - trials * p
+            slope += residual @ moves + len(u) * along
+            curvature += (moves.T * trials * p * (1 - p)) @ moves
+            curvature -= np.outer(residual @ moves, along) + np.outer(along, residual @ axes)
+        return cls(model, frame, model.with_rows(bends), slope, curvature)
+
+    def log_density(self, z: np.ndarray) -> np.ndarray:
+        beta, theta = self.frame(z)
+        quadratic = np.vecdot(z, self.slope - z @ self.curvature / 2)
+        return quadratic + self.kept.log_likelihood(beta, theta) + self.kept.log_prior(theta)
+
+    def log_weight(self, z: np.ndarray) -> np.ndarray:
+        """How far the true log posterior lies above the stand-in's, up to a constant."""
+        gaps = []
+        for some in np.array_split(z, len(z) // 512 + 1):
+            beta, theta = self.frame(some)
+            prior = self.model.log_prior(theta) - self.model.penalty(beta)
+            gaps.append(self.model.log_likelihood(beta, theta) + prior - self.log_density(some))
+        return np.concatenate(gaps)
+
+    def force(self, blur: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        """The gradient, but with no cliff narrower than `blur`. It only steers, so is float32."""
+        successes, trials, _, _ = self.kept.likelihood.as_counts()
+        u, axes = self.frame.log_odds(self.kept)
+        widening = np.linalg.norm(blur * axes, axis=1).clip(min=1)
+        # Half the log-odds, because sigmoid(u) = (1 + tanh(u/2))/2 and tanh is much faster.
+        rows = np.vstack([axes.T, u]) / widening / 2
+        # Widening would move a cliff that many trials share, unless they count for fewer.
+        share = _crowds(rows, trials).clip(min=1) ** (1 / widening - 1)
+        pull, push = rows @ (share * (2 * successes - trials)), (rows * share * trials).T
+        rows, pull, push, along, slope, curvature = (
+            each.astype(np.float32)
+            for each in (rows, pull, push, self.frame.root[-1], self.slope, self.curvature)
+        )
+
+        def at(z: np.ndarray) -> np.ndarray:
+            shift = z @ along
+            point, growth = np.column_stack([z, np.ones_like(shift)]), np.exp(shift)[:, None]
+            halves = (growth * point) @ rows
+            gradient = growth * (pull - np.tanh(halves, out=halves) @ push)
+            below, above = self.kept.log_prior(self.frame.mean[-1] + shift + [[-5e-4], [5e-4]])
+            in_theta = np.vecdot(point, gradient) + len(u) + np.float32(1e3 * (above - below))
+            return gradient[:, :-1] + np.outer(in_theta, along) + slope - z @ curvature
+
+        return at
+
+
+def _gaps(model: Model, frame: Frame, visited: np.ndarray) -> np.ndarray:
+    """In SDs of each row's log-odds, how near the visits came to where it bends."""
+    gaps = []
+    for block in model.blocks(len(visited)):
+        (u, axes), trials = frame.log_odds(block), block.likelihood.as_counts().trials
+        moves = axes + np.outer(u, frame.root[-1])
+        sd, reached = np.linalg.norm(moves, axis=1), u + visited @ moves.T
+        nearest = np.maximum(reached.min(axis=0), -reached.max(axis=0))
+        # The more rows there are, the dearer it is to correct a slight bend by weighing them all.
+        bend = trials * sigmoid(u) * sigmoid(-u) * sd**4
+        is_quadratic = (sd < NARROW) & (bend < len(model.labels) / len(model.design))
+        gaps.append(np.where(is_quadratic, np.inf, (nearest - FAR - np.log1p(trials)) / sd))
+    return np.concatenate(gaps)
+
+
+def _crowds(rows: np.ndarray, trials: np.ndarray | float) -> np.ndarray:
+    """For each column, the trials of all those that are the same but for rounding and sign."""
+    keys = np.abs(np.log(np.arange(len(rows)) + np.pi) @ rows.round())
+    _, group = np.unique(keys.round(6), return_inverse=True)
+    return np.bincount(group, np.broadcast_to(trials, len(group)))[group]
