@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
+import time
 import tracemalloc
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import peers
 from rich import box
 from rich.console import Console
@@ -110,6 +112,30 @@ def growth() -> Iterator[Row]:
             yield family, f"{rows:,}", str(terms), f"{seconds:.3g} s", *sizes
 
 
+def cliffs() -> Iterator[Row]:
+    rng = np.random.default_rng(0)
+
+    def separated(terms: int) -> tuple[pd.DataFrame, np.ndarray]:
+        x = pd.DataFrame(rng.normal(size=(10 * terms, terms - 1))).add_prefix("x")
+        return x, x.sum(axis=1) > 0
+
+    def levels(sizes: list[int], chance: list[float]) -> tuple[pd.DataFrame, np.ndarray]:
+        level = pd.Categorical(np.repeat(range(len(sizes)), sizes))
+        x = pd.DataFrame({"level": level, "x": rng.normal(size=len(level))})
+        return x, rng.random(len(x)) < np.repeat(chance, sizes)
+
+    for about, (x, y) in {
+        "separated, 10 terms": separated(10),
+        "separated, 50 terms": separated(50),
+        "20 levels, 15% successes": levels([10] * 20, [0.15] * 20),
+        "49 levels, 15% successes": levels([10] * 49, [0.15] * 49),
+        "one level of 5 rows with no successes": levels([99_995, 5], [0.3, 0]),
+    }.items():
+        model, start = {"response": "y", "fixed": list(x)}, time.perf_counter()
+        pyinla(model=model, family="binomial", data=x.assign(y=y))
+        yield about, f"{len(x):,}", f"{time.perf_counter() - start:.1f} s"
+
+
 def interfaces() -> Iterator[Row]:
     for words in (
         "run logistic_reference:pyinla",
@@ -136,4 +162,5 @@ def show(rows: Iterator[Row], *headings: str) -> None:
 if __name__ == "__main__":
     show(duels(), "work", "ours: time, error", "peer", "theirs: time, error", "faster", "target")
     show(growth(), "family", "rows", "terms", "time", "peak memory", "design matrix")
+    show(cliffs(), "binary data", "rows", "time")
     show(interfaces(), "interface", "time")

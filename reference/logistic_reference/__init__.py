@@ -5,7 +5,7 @@
     read_model(**call) -> Model    checks the call (control, columns) and builds the design
     check_posterior(model)         refuses an improper posterior, or moments that do not exist
     build_model(**call) -> Model   both of the above
-    fit(model) -> Result           Gaussians along θ, importance sampling, marginals
+    fit(model) -> Result           Gaussians along θ, weighed or walked points, marginals
 
 A `Model` is a frozen dataclass, so a variant of it is `dataclasses.replace` and a refit:
 
@@ -14,7 +14,7 @@ A `Model` is a frozen dataclass, so a variant of it is `dataclasses.replace` and
     fit(replace(model, likelihood=MyLikelihood(model.likelihood.y, model.likelihood.scale)))
     fit(model.with_rows(model.likelihood.y > 0))
 
-`fit` asks a likelihood for its log density and a starting guess, never for derivatives. So a
+The answer rests on a likelihood's log density alone; its other methods only guide the search. So a
 subclass of `Logistic` or `Binomial` need only override `log_density(eta, theta)`.
 """
 

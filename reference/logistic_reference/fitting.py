@@ -12,9 +12,9 @@ from .marginals import Draw
 from .mixture import approximate
 from .model import Model
 from .result import Result
-from .walk import walk
+from .walk import least_work, walk
 
-MAX_VISITS = 2**28  # of the walk: a hundred times what it mostly needs
+MAX_POINTS = 2**28  # a hundred times what a walk mostly needs
 
 
 def pyinla(
@@ -45,16 +45,21 @@ def pyinla(
 def fit(model: Model) -> Result:
     """The posterior to within the tolerance, or an error. The same model gives the same digits."""
     mixture = approximate(model)
-    # Weigh while that is cheaper than a walk, whose cost hardly depends on the rows.
-    affordable = max(2**21 * (50 * len(model.labels) + 150) // model.cost, 2**13)
-    for draws, budget in ((weigh(model, mixture), affordable), (walk(model, mixture), MAX_VISITS)):
-        for found in accumulate(draws, Draw.pooled):
-            if found.error <= 1:
-                return Result.of(model.labels, found.marginals)
-            # The error falls as 1/√points, but the first few points forecast it poorly.
-            if found.points > budget / 64 and not found.points * found.error**2 < budget:
-                break
+    methods = [accumulate(method(model, mixture), Draw.pooled) for method in (weigh, walk)]
+    # Always go on with the method that seems to have less work left.
+    work_left = np.array([0.0, least_work(model)])
+    while work_left[cheaper := work_left.argmin()] < np.inf:
+        found = next(methods[cheaper], None)
+        if found and found.error <= 1:
+            return Result.of(model.labels, found.marginals)
+        work_left[cheaper] = _work_left(found) if found else np.inf
     raise PyINLAError(
         "the posterior is too far from Gaussian to compute within 0.01 SD; this happens with very "
         "few rows for each term, or with priors that fight the data"
     )
+
+
+def _work_left(found: Draw) -> float:
+    """The error falls as 1/√points, but few points are a poor guide to very many."""
+    needed = found.points * np.fmin(found.error**2, 64)
+    return (needed - found.points) * found.cost if needed < MAX_POINTS else np.inf

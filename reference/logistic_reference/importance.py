@@ -9,7 +9,7 @@ import numpy as np
 import scipy
 
 from .conditional import times
-from .marginals import MAX_DRAW, Draw, Grid
+from .marginals import MAX_DRAW, Draw, Marginal
 from .mixture import Mixture, leverage
 from .model import BLOCK, Model
 
@@ -20,22 +20,14 @@ def weigh(model: Model, mixture: Mixture) -> Iterator[Draw]:
     """Ever larger draws, each independent of the last."""
     parts, mass = mixture.parts, np.exp(mixture.log_mass)
     sds = np.linalg.norm(parts.root, axis=2)
-    grids = [
-        Grid.of_gaussians(mean, sd, mass) for mean, sd in zip(parts.mean.T, sds.T, strict=True)
-    ]
+    rough = [Marginal.of_gaussians(*each, mass) for each in zip(parts.mean.T, sds.T, strict=True)]
     if model.pinned_theta is None:
-        grids.append(Grid(np.exp(parts.theta), mass))
+        rough.append(Marginal(np.exp(parts.theta), mass, np.zeros_like(mass)))
     # Many rows make each point dear, but also leave the points less to correct.
     count = _power_of_two(np.clip(2**17 / len(model.design), 2**7, 2**11))
     for seed in itertools.count():
         beta, theta, excess = _points(model, mixture, count, seed)
-        yield Draw(
-            count,
-            [
-                grid.marginal(grid.tally(values, excess, REPLICATES))
-                for grid, values in zip(grids, [*beta.T, np.exp(theta)], strict=False)
-            ],
-        )
+        yield Draw.of(rough, beta, theta, excess, REPLICATES, model.cost)
         count = min(2 * count, _power_of_two(MAX_DRAW / (len(model.labels) + 4)))
 
 

@@ -26,6 +26,22 @@ class Marginal:
     rough: np.ndarray
     excess: np.ndarray  # one row for each replicate's estimate
 
+    @classmethod
+    def of_gaussians(cls, mean: np.ndarray, sd: np.ndarray, mass: np.ndarray) -> Self:
+        """With no excess yet, on a grid that is fine wherever any part of the mixture is narrow."""
+        part = np.arange(len(SCORES)) * len(mean) // len(SCORES)
+        x = np.sort(mean[part] + sd[part] * SCORES).reshape(GRID, -1).mean(axis=1)
+        squares = np.minimum(((x[:, None] - mean) / sd) ** 2, 1000)  # exp is slow if it underflows
+        rough = np.exp(-squares / 2) @ (mass / sd) * np.diff(_edges(x))
+        return cls(x, rough / rough.sum(), np.zeros_like(x))
+
+    def plus(self, values: np.ndarray, weight: np.ndarray, replicates: int) -> Self:
+        """With these weights added to the excess. Value i belongs to replicate i % replicates."""
+        cell, cells = np.searchsorted(_edges(self.x)[1:-1], values), len(self.x)
+        slot = np.arange(len(values)) % replicates * cells + cell
+        tally = np.bincount(slot, weight * replicates, replicates * cells)
+        return replace(self, excess=self.excess + tally.reshape(replicates, cells))
+
     @cached_property
     def mass(self) -> np.ndarray:
         return self.rough + self.excess.mean(axis=0)
@@ -67,43 +83,34 @@ class Marginal:
 class Draw(NamedTuple):
     """What some points found: the coefficients' marginals, then that of τ unless it is pinned."""
 
-    points: int
     marginals: list[Marginal]
+    points: int
+    cost: float  # of each point
+
+    @classmethod
+    def of(
+        cls,
+        rough: list[Marginal],
+        beta: np.ndarray,
+        theta: np.ndarray,
+        weight: np.ndarray,
+        replicates: int,
+        cost: float,
+    ) -> Self:
+        pairs = zip(rough, [*beta.T, np.exp(theta)], strict=False)
+        return cls(
+            [each.plus(values, weight, replicates) for each, values in pairs], len(beta), cost
+        )
 
     @property
     def error(self) -> float:
         return np.max([marginal.error for marginal in self.marginals])
 
-    def pooled(self, later: "Draw") -> "Draw":
+    def pooled(self, later: Self) -> Self:
         share = later.points / (self.points + later.points)
         pairs = zip(self.marginals, later.marginals, strict=True)
         marginals = [replace(a, excess=(1 - share) * a.excess + share * b.excess) for a, b in pairs]
-        return Draw(self.points + later.points, marginals)
-
-
-class Grid(NamedTuple):
-    """Cells around the points x, with a rough mass for each."""
-
-    x: np.ndarray
-    rough: np.ndarray
-
-    @classmethod
-    def of_gaussians(cls, mean: np.ndarray, sd: np.ndarray, mass: np.ndarray) -> Self:
-        """Fine wherever any part of the mixture is narrow."""
-        part = np.arange(len(SCORES)) * len(mean) // len(SCORES)
-        x = np.sort(mean[part] + sd[part] * SCORES).reshape(GRID, -1).mean(axis=1)
-        squares = np.minimum(((x[:, None] - mean) / sd) ** 2, 1000)  # exp is slow if it underflows
-        rough = np.exp(-squares / 2) @ (mass / sd) * np.diff(_edges(x))
-        return cls(x, rough / rough.sum())
-
-    def tally(self, values: np.ndarray, weight: np.ndarray, replicates: int) -> np.ndarray:
-        """Each replicate's mass in each cell. Value i belongs to replicate i % replicates."""
-        cell, cells = np.searchsorted(_edges(self.x)[1:-1], values), len(self.x)
-        slot = np.arange(len(values)) % replicates * cells + cell
-        return np.bincount(slot, weight * replicates, replicates * cells).reshape(replicates, -1)
-
-    def marginal(self, excess: np.ndarray) -> Marginal:
-        return Marginal(self.x, self.rough, excess)
+        return self._replace(marginals=marginals, points=self.points + later.points)
 
 
 def mode(x: np.ndarray, y: np.ndarray) -> float:

@@ -57,10 +57,11 @@ def test_any_column_name_will_do(implementation, name, call):
         pd.cut(np.arange(80), 2),
         pd.Categorical(pd.to_datetime(["2020-01-01", "2021-01-01"] * 40)),
         pd.Categorical([10, 9] * 40, [9, 10]),
+        pd.Categorical(["b", "c"] * 40, [*"abcd"]),
     ],
-    ids=["intervals", "dates", "numbers"],
+    ids=["intervals", "dates", "numbers", "unused"],
 )
-def test_a_level_need_not_be_text(levels, call):
+def test_any_levels_will_do(levels, call):
     call["data"]["arm"] = levels
     table = check(pyinla, accuracy="exact", **call)
     assert table["ok"].all()

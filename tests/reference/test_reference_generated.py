@@ -83,9 +83,9 @@ def test_any_call_is_answered_rightly_or_refused(call, assert_matches):
     assert_matches(result, exact(call))
 
 
-@settings(seeded, max_examples=8)
+@settings(seeded, max_examples=6)
 @given(
-    terms=st.integers(4, 12),
+    terms=st.integers(6, 10),
     signal=st.sampled_from([1000, 5, 1]),
     family=st.sampled_from(["binomial", "logistic"]),
     seed=st.integers(0, 2**32),

@@ -10,7 +10,7 @@ from scipy import signal, special, stats
 
 from logistic_fixtures.oracle import exact_posterior
 from logistic_reference import Logistic, PyINLAError, build_model, fit, pyinla, sample
-from logistic_reference.warp import Warp
+from logistic_reference.walk.warp import Warp
 
 PRIOR_SD = np.sqrt(1000)
 
@@ -106,7 +106,7 @@ def test_the_walk_follows_the_log_density_and_not_the_counts(call, assert_matche
 
 @pytest.mark.usefixtures("without_weighing")
 def test_modes_that_the_chains_cannot_cross_are_refused(call, monkeypatch):
-    monkeypatch.setattr("logistic_reference.fitting.MAX_VISITS", 2**23)
+    monkeypatch.setattr("logistic_reference.fitting.MAX_POINTS", 2**23)
     with pytest.raises(PyINLAError, match="too far from Gaussian"):
         pyinla(**call, control={"fixed": {"mean": 21, "prec": 0.425}})
 

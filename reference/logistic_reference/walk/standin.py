@@ -4,13 +4,12 @@ The others barely move, or stay far out on a straight tail. They and the prior o
 quadratic, so a step costs no more in a large data set than in a small one.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from .links import sigmoid
-from .model import Model
+from ..links import sigmoid
+from ..model import Model
 
 NARROW = 0.25  # a row whose log-odds have a smaller SD than this is nearly quadratic
 FAR = 10  # beyond these log-odds a trial's log density is nearly straight
@@ -77,32 +76,6 @@ class StandIn(NamedTuple):
             gaps.append(self.model.log_likelihood(beta, theta) + prior - self.log_density(some))
         return np.concatenate(gaps)
 
-    def force(self, blur: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-        """The gradient, but with no cliff narrower than `blur`. It only steers, so is float32."""
-        successes, trials, _, _ = self.kept.likelihood.as_counts()
-        u, axes = self.frame.log_odds(self.kept)
-        widening = np.linalg.norm(blur * axes, axis=1).clip(min=1)
-        # Half the log-odds, because sigmoid(u) = (1 + tanh(u/2))/2 and tanh is much faster.
-        rows = np.vstack([axes.T, u]) / widening / 2
-        # Widening would move a cliff that many trials share, unless they count for fewer.
-        share = _crowds(rows, trials).clip(min=1) ** (1 / widening - 1)
-        pull, push = rows @ (share * (2 * successes - trials)), (rows * share * trials).T
-        rows, pull, push, along, slope, curvature = (
-            each.astype(np.float32)
-            for each in (rows, pull, push, self.frame.root[-1], self.slope, self.curvature)
-        )
-
-        def at(z: np.ndarray) -> np.ndarray:
-            shift = z @ along
-            point, growth = np.column_stack([z, np.ones_like(shift)]), np.exp(shift)[:, None]
-            halves = (growth * point) @ rows
-            gradient = growth * (pull - np.tanh(halves, out=halves) @ push)
-            below, above = self.kept.log_prior(self.frame.mean[-1] + shift + [[-5e-4], [5e-4]])
-            in_theta = np.vecdot(point, gradient) + len(u) + np.float32(1e3 * (above - below))
-            return gradient[:, :-1] + np.outer(in_theta, along) + slope - z @ curvature
-
-        return at
-
 
 def _gaps(model: Model, frame: Frame, visited: np.ndarray) -> np.ndarray:
     """In SDs of each row's log-odds, how near the visits came to where it bends."""
@@ -117,10 +90,3 @@ def _gaps(model: Model, frame: Frame, visited: np.ndarray) -> np.ndarray:
         is_quadratic = (sd < NARROW) & (bend < len(model.labels) / len(model.design))
         gaps.append(np.where(is_quadratic, np.inf, (nearest - FAR - np.log1p(trials)) / sd))
     return np.concatenate(gaps)
-
-
-def _crowds(rows: np.ndarray, trials: np.ndarray | float) -> np.ndarray:
-    """For each column, the trials of all those that are the same but for rounding and sign."""
-    keys = np.abs(np.log(np.arange(len(rows)) + np.pi) @ rows.round())
-    _, group = np.unique(keys.round(6), return_inverse=True)
-    return np.bincount(group, np.broadcast_to(trials, len(group)))[group]

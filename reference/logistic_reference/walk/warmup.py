@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
+from ..mixture import Mixture
+from ..model import Binomial, Model
 from .chains import CHAINS, REPLICATES, Chains
-from .mixture import Mixture
-from .model import Binomial, Model
 from .standin import Frame, StandIn
 from .warp import STRAIGHT, Warp
 

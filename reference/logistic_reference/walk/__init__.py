@@ -9,10 +9,10 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
+from ..marginals import MAX_DRAW, Draw, Marginal
+from ..mixture import Mixture
+from ..model import Model
 from .chains import CHAINS, REPLICATES
-from .marginals import MAX_DRAW, Draw, Grid
-from .mixture import Mixture
-from .model import Model
 from .standin import StandIn
 from .warmup import warmed_up
 
@@ -25,19 +25,19 @@ def walk(model: Model, mixture: Mixture) -> Iterator[Draw]:
         return
     standin, size = chains.standin, chains.z.shape[1]
     mean, sd = standin.frame.mean, np.linalg.norm(standin.frame.root, axis=1)
-    grids = [Grid.of_gaussians(mean[[j]], sd[[j]], np.ones(1)) for j in range(size)]
+    gaussians = [Marginal.of_gaussians(mean[[j]], sd[[j]], np.ones(1)) for j in range(size)]
+    # Here the visits carry all the mass, and the Gaussians only lend their grids.
+    empty = [replace(each, excess=-each.rough) for each in gaussians]
     if model.pinned_theta is None:
-        grids[-1] = grids[-1]._replace(x=np.exp(grids[-1].x))
+        empty[-1] = replace(empty[-1], x=np.exp(empty[-1].x))
     while True:
         z = chains.advance(MAX_DRAW // (size + 4) // CHAINS)
-        (beta, theta), weight = standin.frame(z), _weights(standin, z)
-        yield Draw(
-            len(z),
-            [
-                grid.marginal(grid.tally(values, weight, REPLICATES) - grid.rough)
-                for grid, values in zip(grids, [*beta.T, np.exp(theta)], strict=False)
-            ],
-        )
+        yield Draw.of(empty, *standin.frame(z), _weights(standin, z), REPLICATES, chains.cost)
+
+
+def least_work(model: Model) -> float:
+    """In rows: the visits that any walk needs if it keeps few rows, and its warm-up on them all."""
+    return 2**21 * (50 * len(model.labels) + 150) + 2**13 * model.cost
 
 
 def _weights(standin: StandIn, z: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .force import force_of
 from .standin import StandIn
 from .warp import STRAIGHT, Warp
 
@@ -23,6 +24,11 @@ class Chains:
     z: np.ndarray  # one row a chain, in the stand-in's frame
     steps: np.ndarray  # their length without the warp, and with it
     rng: np.random.Generator
+
+    @property
+    def cost(self) -> float:
+        """Of one visit, in rows. A step costs about a quarter of a point."""
+        return self.standin.kept.cost * (2 + DURATION / self.steps.mean() / 4)
 
     def advance(self, trajectories: int, *, tune: bool = False) -> np.ndarray:
         """Where every chain stood after each trajectory, one row a visit."""
@@ -50,7 +56,7 @@ class Chains:
 
     def _trajectory(self, step: float, warp: Warp) -> tuple[np.ndarray, np.ndarray]:
         """Leapfrog in the warp's units: the end, and the log density that it must make up for."""
-        force = self.standin.force(blur=BLUR * step * (1 - np.abs(warp.bend)))
+        force = force_of(self.standin, blur=BLUR * step * (1 - np.abs(warp.bend)))
         steps = math.ceil(DURATION / step)
         size = self.rng.uniform(0.7, 1.3, (len(self.z), 1)).astype(np.float32) * (DURATION / steps)
         w = warp.inverse(self.z).astype(np.float32)
@@ -61,6 +67,5 @@ class Chains:
             w += size * momentum
             z, slope, pull = warp(w)
             momentum += (size if left > 1 else size / 2) * (force(z) * slope + pull)
-        return z, np.sum(
-            (momentum**2 - first_momentum**2) / 2 - np.log(slope / first_slope), axis=1
-        )
+        kinetic = (momentum**2 - first_momentum**2) / 2
+        return z, np.sum(kinetic - np.log(slope / first_slope), axis=1)
