@@ -14,6 +14,11 @@ def rate(tau: ArrayLike, scale: ArrayLike) -> np.ndarray:
     return positive(tau, "tau") * positive(scale, "scale") * UNIT_RATE
 
 
+def _standard(x: ArrayLike, mu: ArrayLike, tau: ArrayLike, scale: ArrayLike) -> np.ndarray:
+    """κ(x − μ)."""
+    return rate(tau, scale) * (np.asarray(x, dtype=float) - np.asarray(mu, dtype=float))
+
+
 def standard_logpdf(z: np.ndarray) -> np.ndarray:
     """log[exp(−z) / (1 + exp(−z))²]. It is even, so the side that cannot overflow serves both."""
     z = -np.abs(z)
@@ -21,8 +26,7 @@ def standard_logpdf(z: np.ndarray) -> np.ndarray:
 
 
 def logpdf(x: ArrayLike, mu: ArrayLike = 0, tau: ArrayLike = 1, scale: ArrayLike = 1) -> np.ndarray:
-    kappa = rate(tau, scale)
-    return np.log(kappa) + standard_logpdf(kappa * np.subtract(x, mu, dtype=float))
+    return np.log(rate(tau, scale)) + standard_logpdf(_standard(x, mu, tau, scale))
 
 
 def pdf(x: ArrayLike, mu: ArrayLike = 0, tau: ArrayLike = 1, scale: ArrayLike = 1) -> np.ndarray:
@@ -32,11 +36,11 @@ def pdf(x: ArrayLike, mu: ArrayLike = 0, tau: ArrayLike = 1, scale: ArrayLike = 
 
 def cdf(x: ArrayLike, mu: ArrayLike = 0, tau: ArrayLike = 1, scale: ArrayLike = 1) -> np.ndarray:
     """sigmoid(κ(x − μ))."""
-    return sigmoid(rate(tau, scale) * np.subtract(x, mu, dtype=float))
+    return sigmoid(_standard(x, mu, tau, scale))
 
 
 def logcdf(x: ArrayLike, mu: ArrayLike = 0, tau: ArrayLike = 1, scale: ArrayLike = 1) -> np.ndarray:
-    return log_sigmoid(rate(tau, scale) * np.subtract(x, mu, dtype=float))
+    return log_sigmoid(_standard(x, mu, tau, scale))
 
 
 def quantile(

@@ -119,7 +119,7 @@ def mode(x: np.ndarray, y: np.ndarray) -> float:
     if top in (0, len(x) - 1):
         return x[top]
     x, y = x[top - 1 : top + 2], y[top - 1 : top + 2]
-    return np.interp(0, -np.diff(y) / np.diff(x), (x[1:] + x[:-1]) / 2)
+    return float(np.interp(0, -np.diff(y) / np.diff(x), (x[1:] + x[:-1]) / 2))
 
 
 def _summaries(x: np.ndarray, masses: np.ndarray) -> np.ndarray:

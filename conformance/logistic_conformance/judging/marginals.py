@@ -12,7 +12,7 @@ def _masses(x: np.ndarray, density: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     """The edges of fine cells and their probabilities, since a coarse grid would blur the SD."""
     from scipy.interpolate import PchipInterpolator
 
-    is_density = len(x) > 2 and np.isfinite([x, density]).all() and density.max() > 0
+    is_density = len(x) > 2 and np.isfinite(np.append(x, density)).all() and density.max() > 0
     require(is_density and np.all(np.diff(x) > 0), "a marginal is not a density over rising x")
     edges = np.linspace(x[0], x[-1], FINE_POINTS)
     masses = np.diff(PchipInterpolator(x, density).antiderivative()(edges))

@@ -87,7 +87,7 @@ def update(
         mended = {result.rule for result in results if _table_for(result) != table}
         unknown = listed - set(rule_ids(all_rules())) if complete else set()
         for id in listed & (mended | unknown):
-            del document[table][id]
+            document.get(table, {}).pop(id)
         for result in results:
             id = result.rule
             is_wanted = _table_for(result) == table and (result.counted or old.reason(id))

@@ -18,7 +18,7 @@ PARAMETERS = {
 POINTS = [-4, -1.5, -0.2, 0, 0.3, 2, 5]
 PROBABILITIES = [0.001, 0.025, 0.3, 0.5, 0.6, 0.975, 0.999]
 # With this τ the rate κ is 1, so that x counts the usual logistic scale.
-UNIT_RATE = {"mu": 0, "tau": np.sqrt(3) / np.pi, "scale": 1}
+UNIT_RATE: dict = {"mu": 0, "tau": np.sqrt(3) / np.pi, "scale": 1}
 TAILS = {"lower": -1, "upper": 1}
 
 
