@@ -28,7 +28,7 @@ class Commands(click.Group):
             raise
         except Exception:
             # Python's own status, 1, would say that the implementation fails.
-            traceback.print_exc()
+            click.echo(printable(traceback.format_exc()), err=True, nl=False)
         raise SystemExit(2)
 
 
