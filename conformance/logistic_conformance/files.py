@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -73,7 +74,10 @@ def write_whole(path: Path, text: str) -> None:
 
 def _is_stream(path: Path) -> bool:
     """A device or a pipe, which cannot be replaced."""
-    return path.exists() and not path.is_file()
+    try:
+        return not stat.S_ISREG(path.stat().st_mode)
+    except FileNotFoundError:  # `exists` would hide other errors too, in some versions of Python
+        return False
 
 
 @contextmanager
