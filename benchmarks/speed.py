@@ -78,8 +78,14 @@ def duels() -> Iterator[Row]:
         ours, theirs = (scored(outcome, long_run) for outcome in outcomes)
         yield duel(f"n = 100,000, 10 terms, {family}", ours, "R-INLA", theirs, target)
     yield from calibration()
+    yield from commands(page)
+
+
+def commands(page: Call) -> Iterator[Row]:
     whole_run = command(*COMMAND, "run", "reference")
-    yield duel("`run reference`", whole_run, "400 × R-INLA's fit above", (400 * inla[0],), 10)
+    # Timed again, since the machine's speed may have drifted during the long runs.
+    fits = (400 * peers.r_inla(page)[0],)
+    yield duel("`run reference`", whole_run, "400 × R-INLA on the page's example", fits, 10)
     pandas = command(sys.executable, "-c", "import pandas")
     for words in (["--help"], ["list"], ["explain", "moments.variance"]):
         yield duel(f"`{words[0]}`", command(*COMMAND, *words), "`import pandas`", pandas, 1)
